@@ -1,0 +1,84 @@
+import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { invalid, type RecountError } from '../model/errors.js';
+import { startCatFile, streamCommits } from './cat-file.js';
+import type { Engine } from './engine.js';
+import { notARepository } from './faults.js';
+import { askGit, gitFailed, runGit, tryGit, type Exit, type GitContext } from './git-process.js';
+
+const PROMISOR_KEYS = String.raw`^(extensions\.partialclone|remote\..*\.(promisor|partialclonefilter))$`;
+
+/** Undefined where git is not on the path. */
+export async function openGitEngine(dir: string): Promise<Engine | undefined> {
+  const context = { dir };
+  const [located, promisors] = await Promise.all([
+    tryGit(context, ['rev-parse', '--show-object-format', '--git-common-dir']),
+    tryGit(context, ['config', '--get-regexp', PROMISOR_KEYS]),
+  ]);
+  if (!located.isInstalled) return undefined;
+  if (located.status !== 0) throw cannotOpen(dir, located);
+  const [, format = '', path = ''] = /^(.*)\n([^]*)\n$/.exec(located.stdout.toString()) ?? [];
+  const commonDir = resolve(await realpath(dir), path);
+  const idLength = format === 'sha256' ? 64 : 40;
+
+  const standIn = promisors.status === 0 ? await repositoryWithoutRemotes(format) : undefined;
+  const objects: GitContext = standIn
+    ? { dir, env: { GIT_DIR: standIn, GIT_OBJECT_DIRECTORY: join(commonDir, 'objects') } }
+    : context;
+  const catFile = startCatFile(objects, idLength);
+
+  return {
+    name: 'git',
+    commonDir,
+    idLength,
+    read: catFile.read,
+    prefetch: (tip, receive) => streamCommits(objects, tip, receive),
+    rootRef: (name) => askGit(context, ['rev-parse', '--quiet', '--verify', name]),
+    async refs(names) {
+      const listed = await runGit(context, [
+        'for-each-ref',
+        '--format=%(objectname) %(refname)',
+        '--',
+        ...names,
+      ]);
+      return new Map(linesOf(listed).map((line) => [line.slice(idLength + 1), line.slice(0, idLength)]));
+    },
+    expand: async (prefix) => linesOf(await runGit(objects, ['rev-parse', `--disambiguate=${prefix}`])),
+    async close() {
+      await catFile.close();
+      if (standIn) await rm(standIn, { recursive: true, force: true });
+    },
+  };
+}
+
+function linesOf(output: Buffer): string[] {
+  return output.toString().split('\n').slice(0, -1);
+}
+
+/**
+ * In a partial clone, git meets an absent object by fetching it or, if it may not, by dying.
+ * Seen from a repository that has the same objects but no remote, the object is simply missing.
+ */
+async function repositoryWithoutRemotes(format: string): Promise<string> {
+  const dir = await mkdtemp(join(tmpdir(), 'recount-'));
+  const extension = format === 'sha256' ? '[extensions]\nobjectFormat = sha256\n' : '';
+  await mkdir(join(dir, 'refs'));
+  await writeFile(join(dir, 'HEAD'), 'ref: refs/heads/main\n');
+  await writeFile(join(dir, 'config'), `[core]\nbare = true\nrepositoryFormatVersion = 1\n${extension}`);
+  return dir;
+}
+
+function cannotOpen(dir: string, exit: Exit): RecountError {
+  if (/dubious ownership|unsafe repository/.test(exit.stderr)) {
+    return invalid({
+      code: 'dubious-ownership',
+      message: 'git refuses this repository because another user owns it (dubious ownership).',
+      remedy:
+        'Run as its owner or, if you trust it, run `git config --global --add safe.directory <its root>`.',
+      place: { path: dir },
+    });
+  }
+  const isAbsent = /not a git repository|cannot change to|invalid gitfile/.test(exit.stderr);
+  return isAbsent ? notARepository(dir) : gitFailed({ dir }, exit);
+}

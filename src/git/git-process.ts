@@ -1,0 +1,102 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { buffer } from 'node:stream/consumers';
+import { invalid, type RecountError } from '../model/errors.js';
+
+/** What git needs to start, and to find the user's `safe.directory`. */
+const INHERITED =
+  /^(PATH|PATHEXT|SYSTEMROOT|HOME|HOMEDRIVE|HOMEPATH|USERPROFILE|XDG_CONFIG_HOME|SUDO_UID|DEVELOPER_DIR|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))$/i;
+
+const FIXED = {
+  LC_ALL: 'C',
+  GIT_NO_LAZY_FETCH: '1',
+  // No transport is allowed, in case this git is too old to know the variable above.
+  GIT_ALLOW_PROTOCOL: 'none',
+  GIT_NO_REPLACE_OBJECTS: '1',
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_TERMINAL_PROMPT: '0',
+  GIT_FLUSH: '0',
+};
+
+const SETTINGS = ['core.useReplaceRefs=false', 'core.fsmonitor=', 'core.untrackedCache=false'];
+const STDERR_KEPT = 2000;
+
+/** Where git runs, and what it is told besides the allow-listed environment. */
+export interface GitContext {
+  readonly dir: string;
+  readonly env?: Readonly<Record<string, string>>;
+}
+
+export interface Exit {
+  /** Null where git was killed or never started. */
+  readonly status: number | null;
+  readonly stderr: string;
+  readonly isInstalled: boolean;
+}
+
+export interface GitProcess {
+  readonly child: ChildProcessWithoutNullStreams;
+  /** Settles once the process is gone and its output has ended. Never rejects. */
+  readonly exit: Promise<Exit>;
+}
+
+export function startGit({ dir, env }: GitContext, args: readonly string[]): GitProcess {
+  const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
+  const child = spawn('git', ['-C', dir, ...SETTINGS.flatMap((setting) => ['-c', setting]), ...args], {
+    env: { ...Object.fromEntries(inherited), ...FIXED, ...env },
+    windowsHide: true,
+  });
+  let stderr = '';
+  let isInstalled = true;
+  child.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT)));
+  // A broken pipe means that git has gone, which `exit` reports.
+  child.stdin.on('error', () => {});
+  child.on('error', (error: NodeJS.ErrnoException) => {
+    isInstalled = error.code !== 'ENOENT';
+    stderr = error.message;
+  });
+  const exit = new Promise<Exit>((resolve) => {
+    child.on('close', (status) => resolve({ status, stderr: stderr.trim(), isInstalled }));
+  });
+  return { child, exit };
+}
+
+export async function stopGit({ child, exit }: GitProcess): Promise<void> {
+  // Closing the pipes also ends a git that runs behind a wrapper script.
+  child.stdin.destroy();
+  child.stdout.destroy();
+  child.kill();
+  await exit;
+}
+
+export async function tryGit(
+  context: GitContext,
+  args: readonly string[],
+): Promise<Exit & { stdout: Buffer }> {
+  const { child, exit } = startGit(context, args);
+  child.stdin.end();
+  const stdout = await buffer(child.stdout);
+  return { ...(await exit), stdout };
+}
+
+export async function runGit(context: GitContext, args: readonly string[]): Promise<Buffer> {
+  const result = await tryGit(context, args);
+  if (result.status !== 0) throw gitFailed(context, result);
+  return result.stdout;
+}
+
+/** The text of an answer, for commands that say "there is none" by exiting 1. */
+export async function askGit(context: GitContext, args: readonly string[]): Promise<string | undefined> {
+  const result = await tryGit(context, args);
+  if (result.status === 1) return undefined;
+  if (result.status !== 0) throw gitFailed(context, result);
+  return result.stdout.toString().replace(/\n$/, '');
+}
+
+export function gitFailed({ dir }: GitContext, { status, stderr }: Exit): RecountError {
+  return invalid({
+    code: 'git-failed',
+    message: `git ${status === null ? 'was killed' : `exited with ${status}`} before it had answered${stderr ? `: ${stderr}` : '.'}`,
+    remedy: 'Run again. If it fails again, see what `git status` and `git fsck` say there.',
+    place: { path: dir },
+  });
+}

@@ -1,0 +1,113 @@
+import fs from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { Errors, expandOid, listRefs, readObject, resolveRef } from 'isomorphic-git';
+import { invalid, messageOf, type RecountError } from '../model/errors.js';
+import type { Engine } from './engine.js';
+import { corruptObject, notARepository } from './faults.js';
+import { MAX_OBJECT_BYTES, tooLarge } from './limits.js';
+import { wrapObject } from './objects.js';
+
+export function openIsomorphicEngine(dir: string): Engine {
+  const ownDir = findGitDir(dir);
+  const gitdir = commonDirOf(ownDir);
+  checkReadable(dir, gitdir);
+  // Without one shared cache, each read loads its pack again.
+  const store = { fs, gitdir, cache: {} };
+  const readRef = (ref: string): Promise<string | undefined> =>
+    resolveRef({ ...store, ref }).catch((error: unknown) => {
+      if (error instanceof Errors.NotFoundError) return undefined;
+      throw unsupported(dir, `the ref ${ref} (${messageOf(error)})`);
+    });
+
+  const readBytes = async (oid: string): Promise<Buffer | undefined> => {
+    const found = await readObject({ ...store, oid, format: 'content' }).catch((error: unknown) => {
+      if (error instanceof Errors.NotFoundError) return undefined;
+      const reason = error instanceof Errors.InternalError ? error.data.message : messageOf(error);
+      if (/too large|2 ?Gi?B|64-bit/i.test(reason)) throw unsupported(dir, 'a pack of 2 GiB or more');
+      throw corruptObject(oid, `isomorphic-git cannot unpack it (${reason})`);
+    });
+    if (found?.format !== 'content') return undefined;
+    if (found.object.length > MAX_OBJECT_BYTES) throw tooLarge(`Object ${oid}`, found.object.length);
+    return wrapObject(found.type, found.object);
+  };
+
+  return {
+    name: 'isomorphic',
+    commonDir: gitdir,
+    idLength: 40,
+    async read(ids, receive) {
+      for (const id of ids) receive(id, await readBytes(id));
+    },
+    prefetch: () => Promise.resolve(),
+    async rootRef(name) {
+      // isomorphic-git would look for a linked worktree's HEAD and its branch in the same folder.
+      const text = textOf(join(ownDir, name));
+      return text.startsWith('ref:') ? readRef(text.slice(4).trim()) : /^[0-9a-f]{40}\b/.exec(text)?.[0];
+    },
+    async refs(names) {
+      const found = new Map<string, string>();
+      for (const path of await listRefs({ ...store, filepath: 'refs' })) {
+        const ref = `refs/${path}`;
+        if (/(\.lock|\^\{\})$/.test(ref) || !names.some((name) => `${ref}/`.startsWith(`${name}/`))) continue;
+        const id = await readRef(ref);
+        if (id !== undefined) found.set(ref, id);
+      }
+      return found;
+    },
+    async expand(oid) {
+      try {
+        return [await expandOid({ ...store, oid })];
+      } catch (error) {
+        if (error instanceof Errors.AmbiguousError) return error.data.matches;
+        if (error instanceof Errors.NotFoundError) return [];
+        throw corruptObject(oid, `isomorphic-git cannot look it up (${messageOf(error)})`);
+      }
+    },
+    close: () => Promise.resolve(),
+  };
+}
+
+function textOf(path: string): string {
+  try {
+    return fs.readFileSync(path, 'utf8').trim();
+  } catch {
+    return '';
+  }
+}
+
+function commonDirOf(gitDir: string): string {
+  return resolve(gitDir, textOf(join(gitDir, 'commondir')));
+}
+
+function isGitDir(path: string): boolean {
+  return fs.existsSync(join(path, 'HEAD')) && fs.existsSync(join(commonDirOf(path), 'objects'));
+}
+
+/** Searches upwards as git does: for a `.git` folder, a `.git` file that names one, or a bare repository. */
+function findGitDir(start: string): string {
+  if (!fs.existsSync(start) || !fs.statSync(start).isDirectory()) throw notARepository(start);
+  for (let dir = fs.realpathSync(start); ; dir = dirname(dir)) {
+    const link = /^gitdir: (.+)/.exec(textOf(join(dir, '.git')))?.[1];
+    const found = (link ? [resolve(dir, link)] : [join(dir, '.git'), dir]).find(isGitDir);
+    if (found) return found;
+    if (link || dirname(dir) === dir) throw notARepository(start);
+  }
+}
+
+function checkReadable(dir: string, gitdir: string): void {
+  const config = textOf(join(gitdir, 'config'));
+  if (/^\s*objectformat\s*=\s*"?sha256/im.test(config)) throw unsupported(dir, 'a SHA-256 repository');
+  if (/^\s*refstorage\s*=\s*"?reftable/im.test(config)) throw unsupported(dir, 'refs stored as a reftable');
+  if (textOf(join(gitdir, 'objects', 'info', 'alternates'))) {
+    throw unsupported(dir, 'objects borrowed through alternates');
+  }
+}
+
+function unsupported(dir: string, what: string): RecountError {
+  return invalid({
+    code: 'unsupported-repository',
+    message: `The isomorphic engine cannot read ${what}.`,
+    remedy: 'Install git and use `--engine git`.',
+    place: { path: dir },
+  });
+}

@@ -1,0 +1,74 @@
+import type { Commit, History } from '../model/commit.js';
+import { invalid } from '../model/errors.js';
+import type { Engine, EngineName } from './engine.js';
+import { openGitEngine } from './git-engine.js';
+import { readHistory } from './history.js';
+import { findCommit, resolveRevision } from './revision.js';
+import { checkTrust } from './trust.js';
+
+export type { EngineName } from './engine.js';
+
+/** A repository that has passed the trust checks. Ancestry, trees and local changes are functions over it. */
+export interface Repository {
+  /** The folder as the caller named it. */
+  readonly dir: string;
+  readonly engine: EngineName;
+  /** Unchecked bytes, for the functions of `git/` alone. */
+  readonly source: Engine;
+  /** The id of the commit that a branch, tag or id, with any `~n` and `^n`, stands for. */
+  resolve(rev: string): Promise<string>;
+  /** `tip` is a full commit id, as `resolve` gives. */
+  history(tip: string, onProgress?: (commits: number) => void): Promise<History>;
+  /**
+   * For ids in users' records: 4 or more hex digits, never a ref. Undefined where no commit has that id;
+   * `ambiguous-ref` where several start with it.
+   */
+  findCommit(id: string): Promise<Commit | undefined>;
+  close(): Promise<void>;
+}
+
+export async function openRepository(dir: string, engine?: EngineName): Promise<Repository> {
+  const source = await openEngine(dir, engine);
+  try {
+    await checkTrust(source, dir);
+  } catch (error) {
+    await source.close();
+    throw error;
+  }
+  return {
+    dir,
+    engine: source.name,
+    source,
+    resolve: (rev) => resolveRevision(source, rev),
+    history: (tip, onProgress) => readHistory(source, tip, onProgress),
+    findCommit: (id) => findCommit(source, id),
+    close: () => source.close(),
+  };
+}
+
+export async function withRepository<T>(
+  dir: string,
+  engine: EngineName | undefined,
+  use: (repository: Repository) => T | Promise<T>,
+): Promise<T> {
+  const repository = await openRepository(dir, engine);
+  try {
+    return await use(repository);
+  } finally {
+    await repository.close();
+  }
+}
+
+async function openEngine(dir: string, name: EngineName | undefined): Promise<Engine> {
+  const git = name === 'isomorphic' ? undefined : await openGitEngine(dir);
+  if (git) return git;
+  if (name === 'git') {
+    throw invalid({
+      code: 'git-not-found',
+      message: 'git is not on the path.',
+      remedy: 'Install git, or use `--engine isomorphic`.',
+    });
+  }
+  const { openIsomorphicEngine } = await import('./isomorphic-engine.js');
+  return openIsomorphicEngine(dir);
+}

@@ -1,0 +1,44 @@
+import fc from 'fast-check';
+import { withRepository } from '../../src/git/repository.js';
+
+/** Input for `importHistory`: several roots, octopus merges, and dates in no order. */
+export const graphs = fc
+  .array(
+    fc.record({
+      back: fc.array(fc.nat(5), { maxLength: 3 }),
+      date: fc.nat(4e9).map((seconds) => seconds * 1000),
+      committerDate: fc.nat(20).map((day) => day * 86_400_000),
+      author: fc.constantFrom('u1', 'テスト <t@example.test>', 'A  B <>'),
+      message: fc.string({ unit: fc.constantFrom('a', ' ', '\n', '\t', '\r', 'é', '😀') }),
+    }),
+    { minLength: 1, maxLength: 40, size: 'max' },
+  )
+  .map((commits) =>
+    commits.map(({ back, ...commit }, index) => ({
+      ...commit,
+      parents: [...new Set(back.map((steps) => index - 1 - steps))].filter((parent) => parent >= 0),
+    })),
+  );
+
+export function historyOf(dir, engine, rev = 'HEAD') {
+  return withRepository(dir, engine, async (opened) => opened.history(await opened.resolve(rev)));
+}
+
+/** What `git log` says of each commit, in the shape of a history's map. */
+export function commitsByGit(repo, rev = 'HEAD') {
+  const log = repo.git(
+    'log',
+    '-z',
+    '--format=%H%x01%T%x01%P%x01%an%x01%ae%x01%at%x01%cn%x01%ce%x01%ct%x01%B',
+    rev,
+  );
+  const instant = (seconds) => (seconds === '' ? null : seconds * 1000);
+  const entry = (record) => {
+    const [id, tree, parents, authorName, authorEmail, at, committerName, committerEmail, ct, message] =
+      record.split('\x01');
+    const people = { authorName, authorEmail, committerName, committerEmail };
+    const times = { authoredAt: instant(at), committedAt: instant(ct) };
+    return [id, { id, tree, parents: parents.split(' ').filter(Boolean), ...people, ...times, message }];
+  };
+  return new Map(log.split('\0').slice(0, -1).map(entry));
+}
