@@ -1,0 +1,151 @@
+import { createHash } from 'node:crypto';
+import { open } from 'node:fs/promises';
+import { invalid, messageOf, RecountError, refused } from '../../model/errors.js';
+import { LIMITS, pastLimit, sizeText } from './limits.js';
+
+const CHUNK_BYTES = 256 * 1024;
+
+export interface Location {
+  /** As reports and messages show it. */
+  readonly path: string;
+  readonly absolutePath: string;
+}
+
+export interface Reading {
+  /** Another program may be appending: what was there on opening is read, and growth is no fault. */
+  readonly mayGrow: boolean;
+}
+
+export function unreadable(path: string, error: unknown): RecountError {
+  const code = error instanceof Error && 'code' in error ? String(error.code) : messageOf(error);
+  const isMissing = code === 'ENOENT' || code === 'ENOTDIR';
+  return invalid({
+    code: isMissing ? 'input-not-found' : 'input-unreadable',
+    message: isMissing ? 'there is no such file or folder' : `it cannot be read (${code})`,
+    remedy: isMissing
+      ? 'Check the path. In a config, paths are relative to the config file.'
+      : 'Check that it is an ordinary file and that you may read it.',
+    place: { path },
+  });
+}
+
+export function changedWhileRead(path: string): RecountError {
+  return refused({
+    code: 'input-changed',
+    message: 'the file changed while it was being read',
+    remedy: 'Wait until whatever writes it has finished, or read a copy.',
+    place: { path },
+  });
+}
+
+function fileTooLarge(path: string): RecountError {
+  return pastLimit(
+    { path },
+    `the file holds more than ${sizeText(LIMITS.fileBytes)}`,
+    'Split it into several.',
+  );
+}
+
+/**
+ * Hands a file's bytes to `consume`, and gives the SHA-256 of exactly those bytes.
+ * A change to the file wins over whatever `consume` throws, since it is the likely cause.
+ */
+export async function readBytes(
+  { path, absolutePath }: Location,
+  { mayGrow }: Reading,
+  consume: (chunks: AsyncIterable<Uint8Array>) => Promise<void>,
+): Promise<string> {
+  const fail = (error: unknown): never => {
+    throw unreadable(path, error);
+  };
+  const handle = await open(absolutePath, 'r').catch(fail);
+  try {
+    const before = await handle.stat().catch(fail);
+    if (before.size > LIMITS.fileBytes) throw fileTooLarge(path);
+    const size = before.isFile() ? before.size : Infinity;
+    const hash = createHash('sha256');
+
+    // Only the last chunk is short, even from a pipe, so the first always holds a signature whole.
+    async function* chunks(): AsyncGenerator<Uint8Array> {
+      for (let total = 0, isOver = false; total < size && !isOver;) {
+        const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - total));
+        let filled = 0;
+        while (filled < chunk.length && !isOver) {
+          const { bytesRead } = await handle.read(chunk, filled, chunk.length - filled, null).catch(fail);
+          filled += bytesRead;
+          isOver = bytesRead === 0;
+        }
+        if (isOver && before.isFile()) throw changedWhileRead(path);
+        total += filled;
+        if (total > LIMITS.fileBytes) throw fileTooLarge(path);
+        hash.update(chunk.subarray(0, filled));
+        yield chunk.subarray(0, filled);
+      }
+    }
+
+    const checkUnchanged = async (): Promise<void> => {
+      const after = await handle.stat().catch(fail);
+      const isSame = after.size === before.size && after.mtimeMs === before.mtimeMs;
+      if (before.isFile() && !isSame && !(mayGrow && after.size > before.size)) throw changedWhileRead(path);
+    };
+    const iterator = chunks();
+    try {
+      // The consumer cannot close this view, so whatever it leaves, such as padding after gzip, is still hashed.
+      await consume({ [Symbol.asyncIterator]: () => ({ next: () => iterator.next() }) });
+      while (!(await iterator.next()).done);
+    } finally {
+      await checkUnchanged();
+    }
+    return hash.digest('hex');
+  } finally {
+    await handle.close();
+  }
+}
+
+export function hashFile(location: Location): Promise<string> {
+  return readBytes(location, { mayGrow: false }, async () => {});
+}
+
+/** The first item, and then all of them again. */
+export async function peek<T>(items: AsyncIterable<T>): Promise<[T | undefined, AsyncIterable<T>]> {
+  const iterator = items[Symbol.asyncIterator]();
+  const first = await iterator.next();
+  async function* all(): AsyncGenerator<T> {
+    try {
+      for (let next = first; !next.done; next = await iterator.next()) yield next.value;
+    } finally {
+      await iterator.return?.();
+    }
+  }
+  return [first.done ? undefined : first.value, all()];
+}
+
+/** The bytes themselves, or what they unpack to if they are gzip. */
+export async function* unpacked(path: string, bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const [head, chunks] = await peek(bytes);
+  if (head?.[0] !== 0x1f || head[1] !== 0x8b) return yield* chunks;
+  const [{ createGunzip }, { pipeline }] = await Promise.all([import('node:zlib'), import('node:stream')]);
+  const gunzip = createGunzip({ chunkSize: CHUNK_BYTES });
+  // A failure on either side destroys `gunzip` with the error, which the loop below then throws.
+  const output: AsyncIterable<Uint8Array> = pipeline(chunks, gunzip, () => {});
+  let total = 0;
+  try {
+    for await (const chunk of output) {
+      total += chunk.length;
+      if (total > LIMITS.fileBytes) throw fileTooLarge(path);
+      if (total > LIMITS.freeExpansionBytes && total > gunzip.bytesWritten * LIMITS.expansion) {
+        const what = `the file unpacks to more than ${LIMITS.expansion} times its size`;
+        throw pastLimit({ path }, what, 'If it is what you meant, unpack it first.');
+      }
+      yield chunk;
+    }
+  } catch (error) {
+    if (error instanceof RecountError) throw error;
+    throw invalid({
+      code: 'invalid-gzip',
+      message: `the gzip data is damaged or cut short (${messageOf(error)})`,
+      remedy: 'Download or export the file again.',
+      place: { path },
+    });
+  }
+}
