@@ -43,6 +43,7 @@ export function parseNumber(value: unknown, habits: Habits): number | Problem {
 
 /** A whole number from 0 up. Having no fraction, `1,234` and `1.234` can only be thousands. */
 export function parseCount(value: unknown, habits: Habits): number | Problem {
+  if (typeof value === 'number' && Number.isSafeInteger(value) && value >= 0) return value;
   const text = typeof value === 'string' ? value.normalize('NFKC').trim().replace(/^#/, '') : undefined;
   const count =
     text !== undefined && THOUSANDS.test(text)

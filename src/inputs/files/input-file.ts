@@ -17,8 +17,11 @@ export interface RecordOptions {
   /** For a log that may still be written to: a half-written last line is skipped, with a remark. */
   readonly skipHalfWrittenLine?: boolean;
   /** Called before a table's rows, even if it has none. */
-  readonly onHeader?: (names: readonly string[]) => void;
+  readonly onHeader?: (names: readonly string[], line: number) => void;
 }
+
+/** `empty` is nothing but white space. */
+export type FileForm = 'json' | 'table' | 'empty';
 
 /** A file is listed in the report once it has been read to its end, by either method. */
 export interface InputFile extends Location {
@@ -28,7 +31,7 @@ export interface InputFile extends Location {
    * Streams JSON, concatenated JSON, JSON Lines or a table, told apart by content. A top-level array gives its
    * elements, and a row is an object of strings. `line` is where the record starts.
    */
-  records(visit: Visit, options?: RecordOptions): Promise<void>;
+  records(visit: Visit, options?: RecordOptions): Promise<FileForm>;
   /** Which of these keys holds each field, honouring `--columns`. */
   matchKeys(keys: readonly string[], fields: FieldNames): Map<string, string>;
   /** The hash of the bytes that were read. Read the file first. */
@@ -80,7 +83,7 @@ export function inputFile(location: Location, context: FileContext): InputFile {
     context.onRead(sha256);
   }
 
-  async function parse(text: AsyncIterable<string>, visit: Visit, options: RecordOptions): Promise<void> {
+  async function parse(text: AsyncIterable<string>, visit: Visit, options: RecordOptions): Promise<FileForm> {
     const [head = '', chunks] = await peek(withLongHead(text));
     if (head.slice(0, HEAD_CHARACTERS).includes('\0')) {
       throw invalid({
@@ -91,11 +94,11 @@ export function inputFile(location: Location, context: FileContext): InputFile {
         place: { path },
       });
     }
+    if (head.length < SMALL_FILE_CHARACTERS && !/\S/.test(head)) return 'empty';
     if (JSON_START.test(head)) {
       // One indented object a file is common, and needs no streaming.
       const isSmallObject = head.length < SMALL_FILE_CHARACTERS && /^\{\r?\n/.test(head);
       const whole = isSmallObject ? parseWhole(head, path, 1) : undefined;
-      if (whole !== undefined) return visit(whole, 1);
       const skip = (line: number): void =>
         context.remark({
           code: 'half-written-line',
@@ -103,19 +106,22 @@ export function inputFile(location: Location, context: FileContext): InputFile {
           message: `The last line, ${line}, is half written and was skipped.`,
           path,
         });
-      return readJsonRecords(path, chunks, visit, options.skipHalfWrittenLine ? skip : undefined);
+      if (whole !== undefined) visit(whole, 1);
+      else await readJsonRecords(path, chunks, visit, options.skipHalfWrittenLine ? skip : undefined);
+      return 'json';
     }
     const { readTableRecords } = await import('./table-records.js');
-    return readTableRecords(path, chunks, visit, {
+    await readTableRecords(path, chunks, visit, {
       head: head.slice(0, HEAD_CHARACTERS),
       known: knownNames(options.fields ?? {}, context.columns),
-      onHeader(names, separator) {
+      onHeader(names, separator, line) {
         habits.hasDecimalComma = separator === ';';
         // Rows become objects, in which a second column of the same name could no longer be noticed.
         match(names, options.fields ?? {});
-        options.onHeader?.(names);
+        options.onHeader?.(names, line);
       },
     });
+    return 'table';
   }
 
   return {
@@ -137,17 +143,19 @@ export function inputFile(location: Location, context: FileContext): InputFile {
       });
       return whole;
     },
-    records(visit, options = {}) {
+    async records(visit, options = {}) {
       const { fields } = options;
       const rename = fields && !options.keepKeys ? renamer((keys) => match(keys, fields)) : undefined;
       const settling = settlingDateOrder(
         habits,
         rename ? (value, line) => visit(isFields(value) ? rename(value) : value, line) : visit,
       );
-      return read(options.skipHalfWrittenLine ?? false, async (text) => {
-        await parse(text, settling.visit, options);
+      let form: FileForm = 'empty';
+      await read(options.skipHalfWrittenLine ?? false, async (text) => {
+        form = await parse(text, settling.visit, options);
         settling.release();
       });
+      return form;
     },
   };
 }

@@ -10,7 +10,7 @@ export interface TableReading {
   /** The start of the text, which the first chunk also holds. */
   readonly head: string;
   readonly known: ReadonlySet<string>;
-  readonly onHeader: (names: readonly string[], separator: string) => void;
+  readonly onHeader: (names: readonly string[], separator: string, line: number) => void;
 }
 
 const QUOTE_REMEDY = 'Put such a cell in double quotes, and double each quote inside it.';
@@ -52,7 +52,7 @@ export async function readTableRecords(
     if (!names) {
       names = cells;
       firstName = bareName(cells[0] ?? '');
-      return onHeader(names, separator);
+      return onHeader(names, separator, line);
     }
     const isRepeat = (name: string, index: number): boolean =>
       bareName(name) === bareName(cells[index] ?? '');

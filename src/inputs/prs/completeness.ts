@@ -1,0 +1,118 @@
+/** Signs that an export is not all of the pull requests. None is proof, so each is a warning. */
+import { millisecondsInDay } from 'date-fns/constants';
+import { groupedBy, sortedBy } from '../../model/order.js';
+import type { ExportedPullRequest } from '../../model/pull-request.js';
+import type { Remark } from '../../model/report.js';
+import type { ExportFile } from './export-file.js';
+import { KEYLESS } from './identity.js';
+
+type Row = ExportedPullRequest;
+
+/** gh's default limit, one page of an API, and the cap on search results. */
+const CAPS = [30, 100, 1000];
+
+/** A total may drift a little while pages are fetched, so pages with nearly the same one are one listing. */
+function shortOfTotal(files: readonly ExportFile[]): string | undefined {
+  const pages = sortedBy(
+    files.flatMap((file) => [...file.listed]),
+    ([total]) => total,
+  );
+  let keys = new Set<unknown>();
+  for (const [index, [total, listed]] of pages.entries()) {
+    for (const key of listed) keys.add(key);
+    if ((pages[index + 1]?.[0] ?? Infinity) - total <= Math.max(2, total / 100)) continue;
+    if (keys.size < total) return `it declares ${total} results but holds ${keys.size}`;
+    keys = new Set();
+  }
+  return undefined;
+}
+
+function roundCount(files: readonly ExportFile[], rows: readonly Row[]): string | undefined {
+  if (CAPS.includes(rows.length)) return `it holds exactly ${rows.length} pull requests, a common limit`;
+  const size = files[0]?.rows.length ?? 0;
+  const isEveryFileFull = CAPS.includes(size) && files.every((file) => file.rows.length === size);
+  return isEveryFileFull ? `each file holds exactly ${size} rows, a common limit` : undefined;
+}
+
+/** Months are in UTC, as in a forge's search. Any month may hold 30 by chance, so it must be a ceiling. */
+function cappedMonths(rows: readonly Row[], field: 'createdAt' | 'mergedAt'): string | undefined {
+  const days = new Map<number, number>();
+  for (const row of rows) {
+    const at = row[field];
+    if (at === null) continue;
+    const day = Math.floor(at / millisecondsInDay);
+    days.set(day, (days.get(day) ?? 0) + 1);
+  }
+  const months = groupedBy(days, ([day]) => new Date(day * millisecondsInDay).toISOString().slice(0, 7)).map(
+    ([month, counts]) => ({ month, count: counts.reduce((sum, [, count]) => sum + count, 0) }),
+  );
+  const most = months.reduce((max, { count }) => Math.max(max, count), 0);
+  const full = months.filter(({ count }) => count === most).map(({ month }) => month);
+  if (!CAPS.includes(most) || (most === 30 && full.length === 1)) return undefined;
+  const verb = field === 'createdAt' ? 'created' : 'merged';
+  return `exactly ${most} were ${verb} in ${full.join(', ')}, and no month has more`;
+}
+
+/** Issues take numbers too, so only a hole far wider than the usual step counts. `rows` are in number order. */
+function holeInNumbers(rows: readonly Row[]): string | undefined {
+  const [first, last] = [rows[0], rows.at(-1)];
+  if (rows.length < 30 || !first?.number || !last?.number || first.repository !== last.repository)
+    return undefined;
+  let [previous, from, width] = [first.number, 0, 0];
+  for (const { number } of rows) {
+    if (number === null) return undefined;
+    if (number - previous > width) [from, width] = [previous, number - previous];
+    previous = number;
+  }
+  const usualStep = (last.number - first.number - width) / (rows.length - 2);
+  return width > 25 * usualStep && width > 100
+    ? `it has nothing between #${from} and #${from + width}`
+    : undefined;
+}
+
+function truncation(files: readonly ExportFile[], rows: readonly Row[]): string | undefined {
+  const says = (hasMore: boolean): boolean => files.some((file) => file.hasMore.has(hasMore));
+  if (files.some((file) => file.listed.size > 0)) return shortOfTotal(files);
+  if (says(true) && !says(false)) return 'every page says that another follows';
+  if (says(false)) return holeInNumbers(rows);
+  return (
+    roundCount(files, rows) ??
+    cappedMonths(rows, 'createdAt') ??
+    cappedMonths(rows, 'mergedAt') ??
+    holeInNumbers(rows)
+  );
+}
+
+/** `rows` are the distinct pull requests of `files`, which together are one export. */
+export function completenessRemarks(files: readonly ExportFile[], rows: readonly Row[]): Remark[] {
+  const path = files[0]?.source ?? '';
+  const remarks: Remark[] = [];
+  const say = (code: string, level: Remark['level'], message: string): void =>
+    void remarks.push({ code, level, message, path });
+
+  const sign = truncation(files, rows);
+  if (sign) say('likely-truncated', 'warning', `The export is probably cut short: ${sign}.`);
+  if (rows.length > 1 && rows.every((row) => row.mergedAt !== null || row.state === 'merged')) {
+    const message = `All ${rows.length} pull requests are merged. If the export left out the others, the created count and the rates are wrong.`;
+    say('merged-only', 'warning', message);
+  }
+  const keyless = rows.reduce(
+    (count, row) => count + Number(row.number === null && row.key.startsWith(KEYLESS)),
+    0,
+  );
+  if (keyless > 0) {
+    say(
+      'no-keys',
+      'note',
+      `Rows with no number, URL or id cannot be checked for repeats, so each counts: ${keyless}.`,
+    );
+  }
+  for (const [what, counts] of groupedBy(
+    files.flatMap((file) => [...file.skipped]),
+    ([what]) => what,
+  )) {
+    const count = counts.reduce((sum, [, some]) => sum + some, 0);
+    say('records-skipped', 'note', `Left out as not pull requests: ${what} (${count}).`);
+  }
+  return remarks;
+}

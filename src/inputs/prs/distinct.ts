@@ -1,0 +1,72 @@
+/** Each pull request once, in an order that owes nothing to the order of rows or files. */
+import { groupedBy, sortedBy } from '../../model/order.js';
+import type { ExportedPullRequest } from '../../model/pull-request.js';
+import { KEYLESS } from './identity.js';
+import { asOneRow, type PlaceOf } from './repeats.js';
+
+type Row = ExportedPullRequest;
+
+/** Sorting by number, which exports nearly follow already, is far cheaper than hashing every key. */
+function distinctNumbers(rows: Row[], placeOf: PlaceOf, into: Row[]): void {
+  rows.sort((a, b) => (a.number ?? 0) - (b.number ?? 0));
+  for (let start = 0, end = 1; start < rows.length; start = end++) {
+    const row = rows[start];
+    if (!row) break;
+    while (rows[end]?.number === row.number) end++;
+    into.push(end - start === 1 ? row : asOneRow([row, ...rows.slice(start + 1, end)], placeOf));
+  }
+}
+
+/** A row with no repository is the same pull request as one that has its number and its creation time. */
+function adoptBareNumbers(byRepository: Map<string, Row[]>): void {
+  const bare = byRepository.get('');
+  if (!bare || byRepository.size === 1) return;
+  const twinOf = (row: Row): string => `${row.number} ${row.createdAt}`;
+  const homes = new Map<string, Row[]>();
+  for (const [name, rows] of sortedBy(byRepository, ([name]) => name)) {
+    if (name !== '') for (const row of rows) homes.set(twinOf(row), rows);
+  }
+  const strays: Row[] = [];
+  for (const row of bare) (homes.get(twinOf(row)) ?? strays).push(row);
+  byRepository.set('', strays);
+}
+
+function numberedKeyless(rows: readonly Row[]): Row[] {
+  return groupedBy(rows, (row) => row.createdAt).flatMap(([createdAt, group]) =>
+    sortedBy(
+      group,
+      (row) => row.author?.login ?? null,
+      (row) => row.mergedAt,
+      (row) => JSON.stringify(row),
+    ).map((row, index) => ({ ...row, key: `${KEYLESS}${new Date(createdAt).toISOString()}:${index + 1}` })),
+  );
+}
+
+export function distinct(lists: readonly (readonly Row[])[], placeOf: PlaceOf): Row[] {
+  const bySpelling = new Map<string | null, Row[]>();
+  const byRepository = new Map<string, Row[]>();
+  const [named, keyless]: [Row[], Row[]] = [[], []];
+  for (const row of lists.flat()) {
+    if (row.number === null) {
+      (row.key === KEYLESS ? keyless : named).push(row);
+      continue;
+    }
+    let rows = bySpelling.get(row.repository);
+    if (!rows) {
+      const name = row.repository?.toLowerCase() ?? '';
+      rows = byRepository.get(name) ?? [];
+      byRepository.set(name, rows);
+      bySpelling.set(row.repository, rows);
+    }
+    rows.push(row);
+  }
+  adoptBareNumbers(byRepository);
+
+  const result: Row[] = [];
+  // The sort is stable, so an adopted row stays behind the one whose key it takes.
+  for (const [, rows] of sortedBy(byRepository, ([name]) => name)) distinctNumbers(rows, placeOf, result);
+  for (const [, [row, ...others]] of groupedBy(named, ({ key }) => key)) {
+    if (row) result.push(others.length === 0 ? row : asOneRow([row, ...others], placeOf));
+  }
+  return keyless.length === 0 ? result : [...result, ...numberedKeyless(keyless)];
+}

@@ -1,0 +1,32 @@
+/** Commands that export enough fields and are not cut short. recount prints them, and never runs them. */
+
+/** `--search`, `--author` and `--label` would cap it at 1,000 rows, and `commits` can exceed the node limit. */
+export const GH_LIST_COMMAND =
+  'gh pr list --state all --limit 1000000 --json ' +
+  'number,url,state,isDraft,author,createdAt,updatedAt,closedAt,mergedAt,mergedBy,mergeCommit,baseRefName,headRefName,headRefOid,body,reviews' +
+  ' > prs.json';
+
+/** Adds draft events, commit counts and which reviewers are bots. gh pages by the first `pageInfo` it meets. */
+export const GH_GRAPHQL_COMMAND = `gh api graphql --paginate -F owner='{owner}' -F name='{repo}' -f query='
+query($owner: String!, $name: String!, $endCursor: String) {
+  repository(owner: $owner, name: $name) {
+    pullRequests(first: 50, after: $endCursor, orderBy: {field: CREATED_AT, direction: ASC}) {
+      totalCount pageInfo { hasNextPage endCursor }
+      nodes {
+        number url state isDraft createdAt updatedAt closedAt mergedAt body baseRefName headRefName headRefOid
+        author { __typename login } mergedBy { __typename login } mergeCommit { oid } commits { totalCount }
+        reviews(first: 100) { totalCount nodes { state submittedAt author { __typename login } commit { oid } } }
+        timelineItems(first: 100, itemTypes: [READY_FOR_REVIEW_EVENT, CONVERT_TO_DRAFT_EVENT, CLOSED_EVENT, REOPENED_EVENT]) {
+          nodes {
+            __typename
+            ... on ReadyForReviewEvent { createdAt } ... on ConvertToDraftEvent { createdAt }
+            ... on ClosedEvent { createdAt } ... on ReopenedEvent { createdAt }
+          }
+        }
+      }
+    }
+  }
+}' > prs.json`;
+
+export const GITLAB_COMMAND =
+  "glab api --paginate 'projects/:id/merge_requests?state=all&scope=all&per_page=100' > prs.json";

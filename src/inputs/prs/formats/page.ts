@@ -1,0 +1,81 @@
+/** Objects that hold pull requests: GraphQL responses and connections, search results, and lists under a key. */
+import { bareName, isFields, type Fields } from '../../files/field-names.js';
+import { repositoryOf } from '../identity.js';
+import type { RawRow } from '../raw-row.js';
+import { inside } from '../values.js';
+import type { Envelope, Format, Reader } from './format.js';
+
+const PULL_REQUESTS = /^(?:prs|mrs|pulls|pullrequests|mergerequests)$/;
+const WRAPPERS = /^(?:nodes|edges|node|items)$/;
+
+const isNested = (value: unknown): boolean => typeof value === 'object' && value !== null;
+
+function envelopeOf(page: Fields, outer: Envelope, reader: Reader): Envelope {
+  const total = page.totalCount ?? page.issueCount ?? page.total_count;
+  const hasMore = inside(page.pageInfo, 'hasNextPage');
+  if (typeof hasMore === 'boolean') reader.notePage(hasMore);
+  const named = page.nameWithOwner ?? page.fullPath ?? page.full_name ?? page.repository ?? page.repo;
+  return {
+    repository: repositoryOf(named) ?? outer.repository,
+    // An edge stands inside its connection's total. Any other page has its own, or none.
+    total: typeof total === 'number' ? total : 'node' in page ? outer.total : undefined,
+  };
+}
+
+/** A list whose key says what it is. */
+export const namedList: Format = {
+  mayHold: (keys) => [...keys].map(bareName).some((name) => PULL_REQUESTS.test(name) || WRAPPERS.test(name)),
+  read(page, reader, outer) {
+    const under = (names: RegExp): unknown[] =>
+      Object.keys(page)
+        .filter((key) => names.test(bareName(key)) && (isNested(page[key]) || key === 'node'))
+        .map((key) => page[key]);
+    const named = under(PULL_REQUESTS);
+    // `edges` and `nodes` list the same rows.
+    const lists = named.length > 0 ? named : under(WRAPPERS).slice(0, 1);
+    if (lists.length === 0 || reader.rawRow(page).merged_at !== undefined) return false;
+    const envelope = envelopeOf(page, outer, reader);
+    for (const list of lists) reader.read(list, envelope);
+    return true;
+  },
+};
+
+function holds(value: unknown, isWanted: (record: Fields) => boolean): boolean {
+  if (isFields(value) && isWanted(value)) return true;
+  return (
+    typeof value === 'object' &&
+    value !== null &&
+    Object.values(value).some((inner) => holds(inner, isWanted))
+  );
+}
+
+/** Lists under any other key, at any depth. Beside a list with merge times, one without is not pull requests. */
+export const unnamedLists: Format = {
+  mayHold: () => true,
+  read(page, reader, outer) {
+    const having = (field: keyof RawRow) => (value: unknown) =>
+      holds(value, (record) => reader.rawRow(record)[field] !== undefined);
+    const isEmptyList = (value: unknown): boolean => Array.isArray(value) && value.length === 0;
+    const isEmptyPage = (value: unknown): boolean =>
+      holds(value, (record) =>
+        Object.keys(record).some((key) => WRAPPERS.test(key) && isEmptyList(record[key])),
+      );
+    const entries = Object.entries(page).filter(([, value]) => isNested(value));
+    const lists = [having('merged_at'), having('created_at'), isEmptyPage]
+      .map((isList) => entries.filter(([, value]) => isList(value)))
+      .find((found) => found.length > 0);
+    if (!lists) return entries.length === 1 && isEmptyList(entries[0]?.[1]);
+    const envelope = envelopeOf(page, outer, reader);
+    const [taken, hasMergeTimes] = [
+      new Set(lists.map(([key]) => key)),
+      lists.some(([, list]) => having('merged_at')(list)),
+    ];
+    for (const [key, value] of entries) {
+      if (taken.has(key))
+        reader.read(value, /^[\w.-]+\/[\w./-]+$/.test(key) ? { ...envelope, repository: key } : envelope);
+      else if (hasMergeTimes && having('created_at')(value))
+        reader.skip('groups of records with no merge time', envelope);
+    }
+    return true;
+  },
+};

@@ -1,0 +1,69 @@
+/** recount's own flat rows, one a line. A field that the export never had is left out; null is a known nothing. */
+import type { Account, ExportedPullRequest } from '../../../model/pull-request.js';
+import type { Json } from '../../../model/report.js';
+import type { Instant } from '../../../model/time.js';
+import { quoted } from '../../files/cells.js';
+import { wholeList } from '../timeline.js';
+import type { Format } from './format.js';
+
+const FAMILY = 'recount.pull-request/';
+export const ROW_SCHEMA = `${FAMILY}1`;
+
+const timeText = (at: Instant): string => new Date(at).toISOString().replace('.000Z', 'Z');
+const loginOf = (account: Account | null): string | null => account?.login ?? null;
+
+/** Everything but `inputs`, which names the file that a row is read from. */
+export function toRecountRow(pr: ExportedPullRequest): Readonly<Record<string, Json>> {
+  const time = (at: Instant | null | undefined): string | null | undefined =>
+    typeof at === 'number' ? timeText(at) : at;
+  const row: Record<string, Json | undefined> = {
+    schema: ROW_SCHEMA,
+    key: pr.key,
+    repository: pr.repository,
+    number: pr.number,
+    author: loginOf(pr.author),
+    created_at: time(pr.createdAt),
+    merged_at: time(pr.mergedAt),
+    closed_at: time(pr.closedAt),
+    updated_at: time(pr.updatedAt),
+    state: pr.state,
+    is_draft: pr.isDraft,
+    merged_by: pr.mergedBy && loginOf(pr.mergedBy),
+    merge_commit: pr.mergeCommit,
+    head_commit: pr.headCommit,
+    commit_count: pr.commitCount,
+    base_branch: pr.baseBranch,
+    head_branch: pr.headBranch,
+    body: pr.body,
+    marks: pr.marks,
+    reviews: pr.reviews?.map(({ author, at, state, commit }) => ({
+      author: loginOf(author),
+      at: timeText(at),
+      state,
+      commit,
+    })),
+    reviews_complete: pr.reviewsComplete,
+    events: pr.events?.map(({ kind, at }) => ({ kind, at: timeText(at) })),
+  };
+  return Object.fromEntries(
+    Object.entries(row).flatMap(([field, value]) => (value === undefined ? [] : [[field, value]])),
+  );
+}
+
+/** Only here is `key` believed: in anyone else's file, that column is more likely a ticket's. */
+export const recountRow: Format = {
+  mayHold: (keys) => keys.has('schema'),
+  read(record, reader, envelope) {
+    const { schema, key, events } = record;
+    if (typeof schema !== 'string' || !schema.startsWith(FAMILY)) return false;
+    if (schema !== ROW_SCHEMA) {
+      reader.fail(
+        'unknown-schema',
+        `this release cannot read rows of ${quoted(schema)}`,
+        'Use a newer recount.',
+      );
+    }
+    reader.add({ ...reader.rawRow(record), key, events: wholeList(events) ?? events }, envelope);
+    return true;
+  },
+};
