@@ -116,16 +116,3 @@ export function startCatFile(context: GitContext, idLength: number): CatFile {
     close: () => stopGit(git),
   };
 }
-
-/** Pipes `rev-list` into a `cat-file` of its own. If either dies, fewer commits arrive, which a prefetch may do. */
-export async function streamCommits(context: GitContext, tip: string, receive: Receiver): Promise<void> {
-  const list = startGit(context, ['rev-list', tip, '--']);
-  const print = startGit(context, ['cat-file', '--batch', '--buffer']);
-  list.child.stdout.pipe(print.child.stdin);
-  const split = batchSplitter(tip.length, receive);
-  try {
-    for await (const chunk of print.child.stdout) split(chunk);
-  } finally {
-    await Promise.all([stopGit(list), stopGit(print)]);
-  }
-}

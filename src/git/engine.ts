@@ -6,6 +6,9 @@ export type EngineName = 'git' | 'isomorphic';
  */
 export type Receiver = (id: string, bytes: Buffer | undefined) => void;
 
+/** Takes a guess at an object's bytes, and says whether they hash to the id. It keeps no view of them. */
+export type Offer = (id: string, bytes: Buffer) => boolean;
+
 /** A source of object bytes and of names. No object from it is believed until it has been hashed. */
 export interface Engine {
   readonly name: EngineName;
@@ -15,8 +18,8 @@ export interface Engine {
   readonly idLength: number;
   /** Answers each id, in order. Calls may overlap. */
   read(ids: readonly string[], receive: Receiver): Promise<void>;
-  /** Delivers, in bulk, commits that `tip` probably reaches. It may deliver too few or too many. */
-  prefetch(tip: string, receive: Receiver): Promise<void>;
+  /** Offers, in bulk, commits that `tip` probably reaches: perhaps too few, too many, or with wrong bytes. */
+  prefetch(tip: string, offer: Offer): Promise<void>;
   /** The id in `HEAD`, `FETCH_HEAD` or another name outside `refs/`. */
   rootRef(name: string): Promise<string | undefined>;
   /** Ids by full name, for the refs that have these names or lie beneath them. */

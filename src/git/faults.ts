@@ -24,3 +24,12 @@ export function missingObject(id: string, what: string): RecountError {
     remedy: 'Clone it again without `--filter`. In actions/checkout, drop `filter` and `sparse-checkout`.',
   });
 }
+
+export function gitNotFound(): RecountError {
+  return invalid({
+    code: 'git-not-found',
+    message: 'git is not on the path.',
+    remedy:
+      'Install git. Without it, `--engine isomorphic` reads commits, but not the index or the working tree.',
+  });
+}

@@ -2,10 +2,11 @@ import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { invalid, type RecountError } from '../model/errors.js';
-import { startCatFile, streamCommits } from './cat-file.js';
+import { startCatFile } from './cat-file.js';
 import type { Engine } from './engine.js';
 import { notARepository } from './faults.js';
 import { askGit, gitFailed, runGit, tryGit, type Exit, type GitContext } from './git-process.js';
+import { offerCommits } from './rev-list.js';
 
 const PROMISOR_KEYS = String.raw`^(extensions\.partialclone|remote\..*\.(promisor|partialclonefilter))$`;
 
@@ -33,7 +34,10 @@ export async function openGitEngine(dir: string): Promise<Engine | undefined> {
     commonDir,
     idLength,
     read: catFile.read,
-    prefetch: (tip, receive) => streamCommits(objects, tip, receive),
+    async prefetch(tip, offer) {
+      const unmatched = await offerCommits(objects, tip, offer);
+      await catFile.read(unmatched, (id, bytes) => bytes && offer(id, bytes));
+    },
     rootRef: (name) => askGit(context, ['rev-parse', '--quiet', '--verify', name]),
     async refs(names) {
       const listed = await runGit(context, [

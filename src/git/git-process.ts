@@ -1,6 +1,7 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { buffer } from 'node:stream/consumers';
 import { invalid, type RecountError } from '../model/errors.js';
+import { gitNotFound } from './faults.js';
 
 /** What git needs to start, and to find the user's `safe.directory`. */
 const INHERITED =
@@ -14,10 +15,14 @@ const FIXED = {
   GIT_NO_REPLACE_OBJECTS: '1',
   GIT_OPTIONAL_LOCKS: '0',
   GIT_TERMINAL_PROMPT: '0',
-  GIT_FLUSH: '0',
 };
 
-const SETTINGS = ['core.useReplaceRefs=false', 'core.fsmonitor=', 'core.untrackedCache=false'];
+const SETTINGS = [
+  'core.useReplaceRefs=false',
+  'core.commitGraph=false',
+  'core.fsmonitor=',
+  'core.untrackedCache=false',
+];
 const STDERR_KEPT = 2000;
 
 /** Where git runs, and what it is told besides the allow-listed environment. */
@@ -71,15 +76,16 @@ export async function stopGit({ child, exit }: GitProcess): Promise<void> {
 export async function tryGit(
   context: GitContext,
   args: readonly string[],
+  input?: Buffer,
 ): Promise<Exit & { stdout: Buffer }> {
   const { child, exit } = startGit(context, args);
-  child.stdin.end();
+  child.stdin.end(input);
   const stdout = await buffer(child.stdout);
   return { ...(await exit), stdout };
 }
 
-export async function runGit(context: GitContext, args: readonly string[]): Promise<Buffer> {
-  const result = await tryGit(context, args);
+export async function runGit(context: GitContext, args: readonly string[], input?: Buffer): Promise<Buffer> {
+  const result = await tryGit(context, args, input);
   if (result.status !== 0) throw gitFailed(context, result);
   return result.stdout;
 }
@@ -92,7 +98,8 @@ export async function askGit(context: GitContext, args: readonly string[]): Prom
   return result.stdout.toString().replace(/\n$/, '');
 }
 
-export function gitFailed({ dir }: GitContext, { status, stderr }: Exit): RecountError {
+export function gitFailed({ dir }: GitContext, { status, stderr, isInstalled }: Exit): RecountError {
+  if (!isInstalled) return gitNotFound();
   return invalid({
     code: 'git-failed',
     message: `git ${status === null ? 'was killed' : `exited with ${status}`} before it had answered${stderr ? `: ${stderr}` : '.'}`,

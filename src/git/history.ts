@@ -1,6 +1,6 @@
-import type { Commit, History } from '../model/commit.js';
+import { reachableFrom, type Commit, type History } from '../model/commit.js';
 import type { Engine } from './engine.js';
-import { bodyOf, checkedObject, readObject, readObjects, type GitObject } from './objects.js';
+import { bodyOf, matchingObject, readObject, readObjects, type GitObject } from './objects.js';
 import { parseCommit } from './parse-commit.js';
 
 const PROGRESS_STEP = 2048;
@@ -19,8 +19,8 @@ export async function readCommits(engine: Engine, ids: readonly string[]): Promi
 }
 
 /**
- * Every commit that `tip` reaches. A commit is admitted only once an admitted commit has named it as a
- * parent, so the engine's prefetch can change how long this takes but not what it returns.
+ * Every commit that `tip` reaches. Parents that the engine's prefetch left out are read, and commits that
+ * nothing names are dropped, so the prefetch can change how long this takes but not what it returns.
  */
 export async function readHistory(
   engine: Engine,
@@ -29,17 +29,25 @@ export async function readHistory(
 ): Promise<History> {
   const commits = new Map<string, Commit>();
   const wanted = new Set([tip]);
+  const unnamed = new Set<string>();
   const admit = (commit: Commit): void => {
-    wanted.delete(commit.id);
+    if (!wanted.delete(commit.id)) unnamed.add(commit.id);
     commits.set(commit.id, commit);
-    for (const parent of commit.parents) if (!commits.has(parent)) wanted.add(parent);
+    for (const parent of commit.parents) {
+      if (commits.has(parent)) unnamed.delete(parent);
+      else wanted.add(parent);
+    }
     if (commits.size % PROGRESS_STEP === 0) onProgress?.(commits.size);
   };
 
   await engine.prefetch(tip, (id, bytes) => {
-    if (bytes && wanted.has(id)) admit(toCommit(id, checkedObject(id, bytes)));
+    const object = matchingObject(id, bytes);
+    if (object?.type === 'commit') admit(parseCommit(id, object.body));
+    return object !== undefined;
   });
   while (wanted.size > 0) (await readCommits(engine, [...wanted])).forEach(admit);
-  onProgress?.(commits.size);
-  return { tip, commits };
+  // Hashes allow no cycle, so where each commit but the tip is some commit's parent, the tip reaches them all.
+  const history = unnamed.size === 0 ? { tip, commits } : reachableFrom({ tip: null, commits }, tip);
+  onProgress?.(history.commits.size);
+  return history;
 }

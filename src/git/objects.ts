@@ -21,10 +21,9 @@ export function hashObject(bytes: Buffer, idLength: number): string {
   return hash(idLength === 64 ? 'sha256' : 'sha1', bytes);
 }
 
-/** The only way from an engine's bytes to an object. */
-export function checkedObject(id: string, bytes: Buffer): GitObject {
-  const actual = hashObject(bytes, id.length);
-  if (actual !== id) throw corruptObject(id, `its bytes hash to ${actual}`);
+/** The only way from an engine's bytes to an object. Undefined where they do not hash to the id. */
+export function matchingObject(id: string, bytes: Buffer): GitObject | undefined {
+  if (hashObject(bytes, id.length) !== id) return undefined;
   let start = 0;
   while (start < bytes.length && bytes[start++] !== 0);
   return { id, type: TYPE_BY_SECOND_LETTER.get(bytes[1] ?? 0) ?? 'unknown', body: bytes.subarray(start) };
@@ -34,7 +33,10 @@ export function checkedObject(id: string, bytes: Buffer): GitObject {
 export async function readObjects(engine: Engine, ids: Iterable<string>): Promise<Map<string, GitObject>> {
   const objects = new Map<string, GitObject>();
   await engine.read([...new Set(ids)], (id, bytes) => {
-    if (bytes) objects.set(id, checkedObject(id, bytes));
+    if (!bytes) return;
+    const object = matchingObject(id, bytes);
+    if (!object) throw corruptObject(id, `its bytes hash to ${hashObject(bytes, id.length)}`);
+    objects.set(id, object);
   });
   return objects;
 }

@@ -1,6 +1,6 @@
 import type { Commit, History } from '../model/commit.js';
-import { invalid } from '../model/errors.js';
 import type { Engine, EngineName } from './engine.js';
+import { gitNotFound } from './faults.js';
 import { openGitEngine } from './git-engine.js';
 import { readHistory } from './history.js';
 import { findCommit, resolveRevision } from './revision.js';
@@ -62,13 +62,7 @@ export async function withRepository<T>(
 async function openEngine(dir: string, name: EngineName | undefined): Promise<Engine> {
   const git = name === 'isomorphic' ? undefined : await openGitEngine(dir);
   if (git) return git;
-  if (name === 'git') {
-    throw invalid({
-      code: 'git-not-found',
-      message: 'git is not on the path.',
-      remedy: 'Install git, or use `--engine isomorphic`.',
-    });
-  }
+  if (name === 'git') throw gitNotFound();
   const { openIsomorphicEngine } = await import('./isomorphic-engine.js');
   return openIsomorphicEngine(dir);
 }

@@ -1,5 +1,11 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
+import { expect, vi } from 'vitest';
 import { withRepository } from '../../src/git/repository.js';
+import { newRepository } from '../support/repository.js';
+import { scratch } from '../support/scratch.js';
 
 /** Input for `importHistory`: several roots, octopus merges, and dates in no order. */
 export const graphs = fc
@@ -41,4 +47,39 @@ export function commitsByGit(repo, rev = 'HEAD') {
     return [id, { id, tree, parents: parents.split(' ').filter(Boolean), ...people, ...times, message }];
   };
   return new Map(log.split('\0').slice(0, -1).map(entry));
+}
+
+/** A checked-out line of three loose commits, with their `ids`. */
+export function threeCommits(...flags) {
+  const repo = newRepository(...flags);
+  return { ...repo, ids: ['1\n', '2\n', '3\n'].map((text) => repo.commit({ files: { 'src/a.txt': text } })) };
+}
+
+export function loosePath(repo, id) {
+  return join(repo.dir, '.git/objects', id.slice(0, 2), id.slice(2));
+}
+
+export function expectFault(promise, exitCode, code) {
+  return expect(promise).rejects.toMatchObject({ exitCode, code });
+}
+
+/** Puts a `git` on the path that runs these shell lines first. They can call the real one as `$GIT`. */
+export function wrapGit(lines) {
+  const real = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
+  const dir = scratch({ git: `#!/bin/sh\nGIT='${real}'\n${lines}\nexec "$GIT" "$@"\n` });
+  chmodSync(join(dir, 'git'), 0o755);
+  vi.stubEnv('PATH', `${dir}:${process.env.PATH}`);
+}
+
+/** What `git diff-tree` or `git diff-index` says, in the shape of changes. */
+export function changesByGit(repo, command, ...args) {
+  const raw = repo.git(command, '-r', '-z', '--no-renames', ...args);
+  const side = (mode, id) => (mode === '000000' ? undefined : { id, mode });
+  return [...raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w.(.*?)\p{Cc}(?=:\d{6} |$)/gsu)]
+    .map(([, oldMode, mode, oldId, id, path]) => ({
+      path,
+      before: side(oldMode, oldId),
+      after: side(mode, id),
+    }))
+    .toSorted((a, b) => (a.path < b.path ? -1 : 1));
 }

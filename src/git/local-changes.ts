@@ -1,0 +1,129 @@
+import { resolve } from 'node:path';
+import type { Commit } from '../model/commit.js';
+import { invalid } from '../model/errors.js';
+import { sortedBy } from '../model/order.js';
+import { changesBetween, type Change, type FileVersion } from './change.js';
+import { requireWorkTree } from './checkout.js';
+import { blobId } from './disk-file.js';
+import { gitNotFound } from './faults.js';
+import { listFiles, readBlobs } from './files.js';
+import { openGitEngine } from './git-engine.js';
+import { readCommit } from './history.js';
+import { indexEntries, type IndexEntry } from './index-entries.js';
+import type { Repository } from './repository.js';
+import { diffTrees } from './tree-diff.js';
+import { scanWorkingTree } from './working-tree.js';
+
+/** Changes from a commit to something else, with the way to read both sides. */
+export interface ChangeSet {
+  /** In path order. */
+  readonly changes: readonly Change[];
+  /** As `readBlobs`, but it also knows content that is only on disk. */
+  readonly readBlobs: (files: readonly (FileVersion | undefined)[]) => Promise<Map<string, Buffer>>;
+}
+
+type Base = Pick<Commit, 'tree'>;
+
+export async function committedChanges(
+  repository: Repository,
+  base: Base | null,
+  head: Base,
+): Promise<ChangeSet> {
+  return {
+    changes: await diffTrees(repository, base, head),
+    readBlobs: (files) => readBlobs(repository, files),
+  };
+}
+
+/** Honours `GIT_INDEX_FILE`, by which `git commit --all` shows a hook what it is about to commit. */
+export async function stagedChanges(repository: Repository, base: Base): Promise<ChangeSet> {
+  const dir = await requireWorkTree(repository);
+  const indexFile = process.env['GIT_INDEX_FILE'];
+  const entries = await indexEntries({
+    dir,
+    env: indexFile ? { GIT_INDEX_FILE: resolve(dir, indexFile) } : {},
+  });
+  const unmerged = entries.find(({ isUnmerged }) => isUnmerged);
+  if (unmerged) {
+    throw invalid({
+      code: 'unmerged-index',
+      message: 'This file has a merge conflict, so no one version of it is staged.',
+      remedy: 'Resolve the conflict and `git add` the file.',
+      place: { path: unmerged.path },
+    });
+  }
+  const changes = await changesSince(repository, base, versionsOf(entries));
+  return { changes, readBlobs: (files) => readBlobs(repository, files) };
+}
+
+/** Untracked files count, unless they are ignored. */
+export async function worktreeChanges(repository: Repository, base: Base): Promise<ChangeSet> {
+  const dir = await requireWorkTree(repository);
+  const { files, unstored } = await scanWorkingTree(repository, dir);
+  return {
+    changes: await changesSince(repository, base, files),
+    async readBlobs(wanted) {
+      const blobs = await readBlobs(
+        repository,
+        wanted.filter((file) => file && !unstored.has(file.id)),
+      );
+      for (const { id } of wanted.filter((file) => file !== undefined)) {
+        const bytes = unstored.get(id)?.();
+        if (bytes) blobs.set(id, unchanged(bytes, id, dir));
+      }
+      return blobs;
+    },
+  };
+}
+
+/** Whether the index and the working tree both equal HEAD, here and in each submodule that is checked out. */
+export async function isClean(repository: Repository): Promise<boolean> {
+  const { source } = repository;
+  const dir = await requireWorkTree(repository);
+  const head = await source.rootRef('HEAD');
+  const committed = head
+    ? await listFiles(repository, await readCommit(source, head))
+    : new Map<string, FileVersion>();
+  const entries = await indexEntries({ dir });
+  if (entries.some(({ isUnmerged }) => isUnmerged)) return false;
+  if (changesBetween(committed, versionsOf(entries)).length > 0) return false;
+  const { files, submodules } = await scanWorkingTree(repository, dir);
+  if (changesBetween(committed, files).length > 0) return false;
+  for (const submodule of submodules) if (!(await isSubmoduleClean(repository, submodule))) return false;
+  return true;
+}
+
+/** No history is read, so a shallow submodule is as good as a full one. */
+async function isSubmoduleClean(parent: Repository, dir: string): Promise<boolean> {
+  const source = await openGitEngine(dir);
+  if (!source) throw gitNotFound();
+  try {
+    const submodule = { ...parent, dir, source };
+    // Where its `.git` is broken, git finds the parent again.
+    return (await requireWorkTree(submodule)) === dir && (await isClean(submodule));
+  } finally {
+    await source.close();
+  }
+}
+
+function versionsOf(entries: readonly IndexEntry[]): Map<string, FileVersion> {
+  return new Map(entries.flatMap(({ path, version }) => (version ? [[path, version]] : [])));
+}
+
+async function changesSince(
+  repository: Repository,
+  base: Base,
+  files: ReadonlyMap<string, FileVersion>,
+): Promise<Change[]> {
+  return sortedBy(changesBetween(await listFiles(repository, base), files), ({ path }) => path);
+}
+
+function unchanged(bytes: Buffer, id: string, dir: string): Buffer {
+  if (blobId(bytes, id.length) === id) return bytes;
+  throw invalid({
+    code: 'working-tree-changed',
+    message: 'A file changed while the working tree was being read.',
+    remedy: 'Run again once nothing is writing to it.',
+    place: { path: dir },
+  });
+}

@@ -1,0 +1,121 @@
+import { corruptObject } from './faults.js';
+import { pathText } from './path-text.js';
+
+export const FILE = '100644';
+export const EXECUTABLE = '100755';
+export const SYMLINK = '120000';
+/** Its id names a commit of another repository, so it is never read. */
+export const SUBMODULE = '160000';
+export const FOLDER = '040000';
+
+export type FileMode = typeof FILE | typeof EXECUTABLE | typeof SYMLINK | typeof SUBMODULE;
+
+export interface TreeEntry {
+  readonly name: string;
+  readonly id: string;
+  readonly mode: FileMode | typeof FOLDER;
+}
+
+/** A tree whose entries, each `<octal mode> <name>\0<raw id>`, have been found and checked, but not decoded. */
+export interface Tree {
+  readonly body: Buffer;
+  readonly idBytes: number;
+  /** Where each entry starts, and then where the last one ends. */
+  readonly starts: readonly number[];
+  readonly nameStarts: readonly number[];
+}
+
+export const NO_TREE: Tree = { body: Buffer.alloc(0), idBytes: 0, starts: [0], nameStarts: [] };
+
+const SPACE = 32;
+const SLASH = 47;
+const ZERO = 48;
+
+/** Refuses a tree in which one path could mean two files. Entries out of order are harmless, and kept. */
+export function parseTree(id: string, body: Buffer): Tree {
+  const starts = [0];
+  const nameStarts: number[] = [];
+  const tree = { body, idBytes: id.length / 2, starts, nameStarts };
+  let isSorted = true;
+  for (let start = 0; start < body.length;) {
+    let at = start;
+    while (((body[at] ?? 0) & ~7) === ZERO) at++;
+    if (at === start || at > start + 7 || body[at] !== SPACE)
+      throw corruptObject(id, 'an entry has no valid mode');
+    const nameStart = ++at;
+    while (at < body.length && body[at] !== 0 && body[at] !== SLASH) at++;
+    start = at + 1 + tree.idBytes;
+    if (at === nameStart || body[at] !== 0 || start > body.length) {
+      throw corruptObject(id, 'an entry is cut short, or has no valid name');
+    }
+    starts.push(start);
+    const index = nameStarts.push(nameStart) - 1;
+    if (index > 0 && compareNames(tree, index - 1, tree, index) >= 0) isSorted = false;
+  }
+  if (!isSorted && new Set(entriesOf(tree).map(({ name }) => name)).size < nameStarts.length) {
+    throw corruptObject(id, 'two entries have the same name');
+  }
+  return tree;
+}
+
+/** As in git, only the kind and the owner's execute bit count: an old tree's 100664 means 100644. */
+export function canonicalMode(bits: number): TreeEntry['mode'] {
+  const kind = bits & 0o170000;
+  if (kind === 0o100000) return bits & 0o100 ? EXECUTABLE : FILE;
+  if (kind === 0o040000) return FOLDER;
+  return kind === 0o120000 ? SYMLINK : SUBMODULE;
+}
+
+function modeAt({ body, starts }: Tree, index: number): TreeEntry['mode'] {
+  let bits = 0;
+  for (let at = starts[index] ?? 0; body[at] !== SPACE; at++) bits = bits * 8 + (body[at] ?? 0) - ZERO;
+  return canonicalMode(bits);
+}
+
+function entryAt(tree: Tree, index: number): TreeEntry {
+  const end = tree.starts[index + 1] ?? 0;
+  return {
+    name: pathText(tree.body.subarray(tree.nameStarts[index], end - tree.idBytes - 1)),
+    id: tree.body.toString('hex', end - tree.idBytes, end),
+    mode: modeAt(tree, index),
+  };
+}
+
+export function entriesOf(tree: Tree): TreeEntry[] {
+  return tree.nameStarts.map((_, index) => entryAt(tree, index));
+}
+
+/** git's order: by bytes, with a slash after a folder's name. */
+function compareNames(a: Tree, i: number, b: Tree, j: number): number {
+  let atA = a.nameStarts[i] ?? 0;
+  let atB = b.nameStarts[j] ?? 0;
+  for (; a.body[atA] === b.body[atB] && a.body[atA] !== 0; atA++) atB++;
+  const nextA = a.body[atA] || (modeAt(a, i) === FOLDER ? SLASH : 0);
+  const nextB = b.body[atB] || (modeAt(b, j) === FOLDER ? SLASH : 0);
+  return nextA - nextB;
+}
+
+function isSameEntry(a: Tree, i: number, b: Tree, j: number): boolean {
+  const end = a.starts[i + 1] ?? 0;
+  let atB = b.starts[j] ?? 0;
+  for (let atA = a.starts[i] ?? 0; atA < end; atA++) if (a.body[atA] !== b.body[atB++]) return false;
+  return true;
+}
+
+/** The entries of each tree, less those that both spell alike in the same order. Only these are decoded. */
+export function unlikeEntries(a: Tree, b: Tree): [TreeEntry[], TreeEntry[]] {
+  const onlyA: TreeEntry[] = [];
+  const onlyB: TreeEntry[] = [];
+  let i = 0;
+  let j = 0;
+  while (i < a.nameStarts.length && j < b.nameStarts.length) {
+    if (isSameEntry(a, i, b, j)) {
+      i++;
+      j++;
+    } else if (compareNames(a, i, b, j) < 0) onlyA.push(entryAt(a, i++));
+    else onlyB.push(entryAt(b, j++));
+  }
+  while (i < a.nameStarts.length) onlyA.push(entryAt(a, i++));
+  while (j < b.nameStarts.length) onlyB.push(entryAt(b, j++));
+  return [onlyA, onlyB];
+}

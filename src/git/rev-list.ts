@@ -1,0 +1,78 @@
+import type { Offer } from './engine.js';
+import { startGit, stopGit, type GitContext } from './git-process.js';
+import { MAX_OBJECT_BYTES } from './limits.js';
+
+const NEWLINE = 10;
+const INDENT = 4;
+const FULL_READ_BYTES = 60_000;
+const RAW_COMMITS = ['rev-list', '--header', '--encoding=none', '--no-expand-tabs', '--no-abbrev'];
+
+/**
+ * Offers each commit that `rev-list --header` prints, and returns the ids of those that were not accepted.
+ *
+ * Piping ids into `cat-file` would make git inflate every commit twice. This output holds a commit's exact
+ * bytes except that the message is indented and loses white space at the ends of its lines. So the indent is
+ * undone, and the hash tells whether anything was lost. If git dies, fewer commits are offered.
+ */
+export async function offerCommits(context: GitContext, tip: string, offer: Offer): Promise<string[]> {
+  const git = startGit({ ...context, env: { ...context.env, GIT_FLUSH: '0' } }, [...RAW_COMMITS, tip, '--']);
+  const unmatched: string[] = [];
+  let held: Buffer[] = [];
+  let heldBytes = 0;
+  try {
+    for await (const chunk of git.child.stdout) {
+      held.push(chunk);
+      heldBytes += chunk.length;
+      if (heldBytes > MAX_OBJECT_BYTES) break;
+      if (!chunk.includes(0)) continue;
+      const data = Buffer.concat(held);
+      let start = 0;
+      for (let end = data.indexOf(0); end >= 0; end = data.indexOf(0, start)) {
+        const id = data.toString('latin1', start, start + tip.length);
+        if (!offerRecord(id, data, start, end, offer) && /^[0-9a-f]{40,}$/.test(id)) unmatched.push(id);
+        start = end + 1;
+      }
+      held = [data.subarray(start)];
+      heldBytes = data.length - start;
+      if (chunk.length < FULL_READ_BYTES) letPipeFill();
+    }
+  } finally {
+    await stopGit(git);
+  }
+  return unmatched;
+}
+
+/**
+ * git writes 4 KiB at a time, and waking this process for each write slows both. A timer would not do,
+ * because Node goes on reading while it waits for one.
+ */
+function letPipeFill(): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+}
+
+/** Rebuilds the object in place: its `commit <size>\0` takes the room of the line with its id. */
+function offerRecord(id: string, data: Buffer, start: number, end: number, offer: Offer): boolean {
+  const bodyStart = start + id.length + 1;
+  const bodyEnd = unindentMessage(data, bodyStart, end);
+  const offerUpTo = (last: number): boolean => {
+    const prefix = `commit ${last - bodyStart}\0`;
+    const first = bodyStart - prefix.length;
+    for (let at = 0; at < prefix.length; at++) data[first + at] = prefix.charCodeAt(at);
+    return offer(id, data.subarray(first, last));
+  };
+  // git prints a final newline that messages written by a forge often lack.
+  return offerUpTo(bodyEnd) || offerUpTo(bodyEnd - 1);
+}
+
+/** Returns where the body now ends. */
+function unindentMessage(data: Buffer, start: number, end: number): number {
+  let to = start;
+  while (to < end && (data[to++] !== NEWLINE || data[to] !== NEWLINE));
+  if (to >= end) return end;
+  for (let from = ++to + INDENT; from < end; from++) {
+    const byte = data[from] ?? 0;
+    data[to++] = byte;
+    if (byte === NEWLINE) from += INDENT;
+  }
+  return to;
+}
