@@ -3,6 +3,7 @@ import { startGit, stopGit, type GitContext } from './git-process.js';
 import { MAX_OBJECT_BYTES } from './limits.js';
 
 const NEWLINE = 10;
+const BLANK_LINE = Buffer.from('\n\n');
 const INDENT = 4;
 const FULL_READ_BYTES = 60_000;
 const RAW_COMMITS = ['rev-list', '--header', '--encoding=none', '--no-expand-tabs', '--no-abbrev'];
@@ -26,10 +27,13 @@ export async function offerCommits(context: GitContext, tip: string, offer: Offe
       if (heldBytes > MAX_OBJECT_BYTES) break;
       if (!chunk.includes(0)) continue;
       const data = Buffer.concat(held);
+      const words = new DataView(data.buffer, data.byteOffset, data.length);
       let start = 0;
       for (let end = data.indexOf(0); end >= 0; end = data.indexOf(0, start)) {
         const id = data.toString('latin1', start, start + tip.length);
-        if (!offerRecord(id, data, start, end, offer) && /^[0-9a-f]{40,}$/.test(id)) unmatched.push(id);
+        const bodyStart = start + id.length + 1;
+        const bodyEnd = unindentMessage(data, words, bodyStart, end);
+        if (!offerBody(id, data, bodyStart, bodyEnd, offer) && /^[0-9a-f]{40,}$/.test(id)) unmatched.push(id);
         start = end + 1;
       }
       held = [data.subarray(start)];
@@ -51,9 +55,7 @@ function letPipeFill(): void {
 }
 
 /** Rebuilds the object in place: its `commit <size>\0` takes the room of the line with its id. */
-function offerRecord(id: string, data: Buffer, start: number, end: number, offer: Offer): boolean {
-  const bodyStart = start + id.length + 1;
-  const bodyEnd = unindentMessage(data, bodyStart, end);
+function offerBody(id: string, data: Buffer, bodyStart: number, bodyEnd: number, offer: Offer): boolean {
   const offerUpTo = (last: number): boolean => {
     const prefix = `commit ${last - bodyStart}\0`;
     const first = bodyStart - prefix.length;
@@ -65,14 +67,19 @@ function offerRecord(id: string, data: Buffer, start: number, end: number, offer
 }
 
 /** Returns where the body now ends. */
-function unindentMessage(data: Buffer, start: number, end: number): number {
-  let to = start;
-  while (to < end && (data[to++] !== NEWLINE || data[to] !== NEWLINE));
-  if (to >= end) return end;
-  for (let from = ++to + INDENT; from < end; from++) {
-    const byte = data[from] ?? 0;
-    data[to++] = byte;
-    if (byte === NEWLINE) from += INDENT;
+function unindentMessage(data: Buffer, words: DataView, start: number, end: number): number {
+  let to = data.indexOf(BLANK_LINE, start) + 2;
+  if (to < start || to > end) return end;
+  for (let from = to + INDENT; from < end; ) {
+    // Four bytes move at once while none of them is a newline.
+    for (; from + 4 < end; from += 4, to += 4) {
+      const word = words.getInt32(from, true);
+      const zeroAtNewline = word ^ 0x0a0a0a0a;
+      if ((zeroAtNewline - 0x01010101) & ~zeroAtNewline & 0x80808080) break;
+      words.setInt32(to, word, true);
+    }
+    while (from < end && (data[to++] = data[from++] ?? 0) !== NEWLINE);
+    from += INDENT;
   }
   return to;
 }
