@@ -88,7 +88,7 @@ export function startCatFile(context: GitContext, idLength: number): CatFile {
     queue.shift();
     request.resolve();
   });
-  git.child.stdout.on('data', (chunk: Buffer) => {
+  git.child.stdout?.on('data', (chunk: Buffer) => {
     try {
       split(chunk);
     } catch (error) {
@@ -111,7 +111,7 @@ export function startCatFile(context: GitContext, idLength: number): CatFile {
         const odd = ids.find((id) => id.length !== idLength || !/^[0-9a-f]+$/.test(id));
         if (odd !== undefined) return reject(new TypeError(`Not an object id: ${JSON.stringify(odd)}`));
         queue.push({ ids, receive, resolve, reject });
-        git.child.stdin.write(`${ids.join('\n')}\n`);
+        git.child.stdin?.write(`${ids.join('\n')}\n`);
       }),
     close: () => stopGit(git),
   };

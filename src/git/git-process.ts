@@ -1,4 +1,4 @@
-import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { buffer } from 'node:stream/consumers';
 import { invalid, type RecountError } from '../model/errors.js';
 import { gitNotFound } from './faults.js';
@@ -39,22 +39,24 @@ export interface Exit {
 }
 
 export interface GitProcess {
-  readonly child: ChildProcessWithoutNullStreams;
+  readonly child: ChildProcess;
   /** Settles once the process is gone and its output has ended. Never rejects. */
   readonly exit: Promise<Exit>;
 }
 
-export function startGit({ dir, env }: GitContext, args: readonly string[]): GitProcess {
+/** `output` is an open file for git to write to, in place of a pipe. */
+export function startGit({ dir, env }: GitContext, args: readonly string[], output?: number): GitProcess {
   const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
   const child = spawn('git', ['-C', dir, ...SETTINGS.flatMap((setting) => ['-c', setting]), ...args], {
     env: { ...Object.fromEntries(inherited), ...FIXED, ...env },
+    stdio: ['pipe', output ?? 'pipe', 'pipe'],
     windowsHide: true,
   });
   let stderr = '';
   let isInstalled = true;
-  child.stderr.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT)));
+  child.stderr?.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT)));
   // A broken pipe means that git has gone, which `exit` reports.
-  child.stdin.on('error', () => {});
+  child.stdin?.on('error', () => {});
   child.on('error', (error: NodeJS.ErrnoException) => {
     isInstalled = error.code !== 'ENOENT';
     stderr = error.message;
@@ -67,8 +69,8 @@ export function startGit({ dir, env }: GitContext, args: readonly string[]): Git
 
 export async function stopGit({ child, exit }: GitProcess): Promise<void> {
   // Closing the pipes also ends a git that runs behind a wrapper script.
-  child.stdin.destroy();
-  child.stdout.destroy();
+  child.stdin?.destroy();
+  child.stdout?.destroy();
   child.kill();
   await exit;
 }
@@ -79,8 +81,8 @@ export async function tryGit(
   input?: Buffer,
 ): Promise<Exit & { stdout: Buffer }> {
   const { child, exit } = startGit(context, args);
-  child.stdin.end(input);
-  const stdout = await buffer(child.stdout);
+  child.stdin?.end(input);
+  const stdout = child.stdout ? await buffer(child.stdout) : Buffer.alloc(0);
   return { ...(await exit), stdout };
 }
 

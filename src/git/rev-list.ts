@@ -1,11 +1,11 @@
 import type { Offer } from './engine.js';
-import { startGit, stopGit, type GitContext } from './git-process.js';
+import type { GitContext } from './git-process.js';
 import { MAX_OBJECT_BYTES } from './limits.js';
+import { longOutput } from './long-output.js';
 
 const NEWLINE = 10;
 const BLANK_LINE = Buffer.from('\n\n');
 const INDENT = 4;
-const FULL_READ_BYTES = 60_000;
 const RAW_COMMITS = ['rev-list', '--header', '--encoding=none', '--no-expand-tabs', '--no-abbrev'];
 
 /**
@@ -16,42 +16,28 @@ const RAW_COMMITS = ['rev-list', '--header', '--encoding=none', '--no-expand-tab
  * undone, and the hash tells whether anything was lost. If git dies, fewer commits are offered.
  */
 export async function offerCommits(context: GitContext, tip: string, offer: Offer): Promise<string[]> {
-  const git = startGit({ ...context, env: { ...context.env, GIT_FLUSH: '0' } }, [...RAW_COMMITS, tip, '--']);
   const unmatched: string[] = [];
   let held: Buffer[] = [];
   let heldBytes = 0;
-  try {
-    for await (const chunk of git.child.stdout) {
-      held.push(chunk);
-      heldBytes += chunk.length;
-      if (heldBytes > MAX_OBJECT_BYTES) break;
-      if (!chunk.includes(0)) continue;
-      const data = Buffer.concat(held);
-      const words = new DataView(data.buffer, data.byteOffset, data.length);
-      let start = 0;
-      for (let end = data.indexOf(0); end >= 0; end = data.indexOf(0, start)) {
-        const id = data.toString('latin1', start, start + tip.length);
-        const bodyStart = start + id.length + 1;
-        const bodyEnd = unindentMessage(data, words, bodyStart, end);
-        if (!offerBody(id, data, bodyStart, bodyEnd, offer) && /^[0-9a-f]{40,}$/.test(id)) unmatched.push(id);
-        start = end + 1;
-      }
-      held = [data.subarray(start)];
-      heldBytes = data.length - start;
-      if (chunk.length < FULL_READ_BYTES) letPipeFill();
+  for await (const chunk of longOutput(context, [...RAW_COMMITS, tip, '--'])) {
+    held.push(chunk);
+    heldBytes += chunk.length;
+    if (heldBytes > MAX_OBJECT_BYTES) break;
+    if (!chunk.includes(0)) continue;
+    const data = Buffer.concat(held);
+    const words = new DataView(data.buffer, data.byteOffset, data.length);
+    let start = 0;
+    for (let end = data.indexOf(0); end >= 0; end = data.indexOf(0, start)) {
+      const id = data.toString('latin1', start, start + tip.length);
+      const bodyStart = start + id.length + 1;
+      const bodyEnd = unindentMessage(data, words, bodyStart, end);
+      if (!offerBody(id, data, bodyStart, bodyEnd, offer) && /^[0-9a-f]{40,}$/.test(id)) unmatched.push(id);
+      start = end + 1;
     }
-  } finally {
-    await stopGit(git);
+    held = [data.subarray(start)];
+    heldBytes = data.length - start;
   }
   return unmatched;
-}
-
-/**
- * git writes 4 KiB at a time, and waking this process for each write slows both. A timer would not do,
- * because Node goes on reading while it waits for one.
- */
-function letPipeFill(): void {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
 }
 
 /** Rebuilds the object in place: its `commit <size>\0` takes the room of the line with its id. */
@@ -70,7 +56,7 @@ function offerBody(id: string, data: Buffer, bodyStart: number, bodyEnd: number,
 function unindentMessage(data: Buffer, words: DataView, start: number, end: number): number {
   let to = data.indexOf(BLANK_LINE, start) + 2;
   if (to < start || to > end) return end;
-  for (let from = to + INDENT; from < end; ) {
+  for (let from = to + INDENT; from < end;) {
     // Four bytes move at once while none of them is a newline.
     for (; from + 4 < end; from += 4, to += 4) {
       const word = words.getInt32(from, true);

@@ -1,8 +1,10 @@
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, it, vi } from 'vitest';
 import { readFile } from '../../src/git/files.js';
 import { withRepository } from '../../src/git/repository.js';
+import { offerCommits } from '../../src/git/rev-list.js';
 import { ENGINES, importHistory } from '../support/repository.js';
 import { scratch } from '../support/scratch.js';
 import { commitsByGit, expectFault, historyOf, threeCommits, wrapGit } from './support.js';
@@ -56,4 +58,16 @@ it.each(ENGINES)('gives the right answer across a repack under the %s engine', a
     expect(commits).toEqual(commitsByGit(moving, tip));
     expect(String(await readFile(opened, commits.get(moving.ids[0]), 'src/a.txt'))).toBe('1\n');
   });
+});
+
+it('reads a history where no temporary file can be made', async () => {
+  vi.stubEnv('TMPDIR', join(scratch(), 'absent'));
+  expect((await historyOf(repo.dir, 'git')).commits).toEqual(expected);
+});
+
+it('needs a second read only of commits whose white space rev-list drops', async () => {
+  const messages = ['Subject\n\n  indented é\n\ta tab\n', 'No final newline', 'Lost space \n', 'x\n'];
+  const { dir, ids } = importHistory(messages.map((message) => ({ message })));
+  const isExact = (id, bytes) => createHash('sha1').update(bytes).digest('hex') === id;
+  expect(await offerCommits({ dir }, ids[3], isExact)).toEqual([ids[2]]);
 });
