@@ -23,7 +23,9 @@ export function openIsomorphicEngine(dir: string): Engine {
     const found = await readObject({ ...store, oid, format: 'content' }).catch((error: unknown) => {
       if (error instanceof Errors.NotFoundError) return undefined;
       const reason = error instanceof Errors.InternalError ? error.data.message : messageOf(error);
-      if (/too large|2 ?Gi?B|64-bit/i.test(reason)) throw unsupported(dir, 'a pack of 2 GiB or more');
+      // isomorphic-git gives one message for both causes.
+      if (/too large|2GB/.test(reason))
+        throw unsupported(dir, 'a pack that has gone, or is of 2 GiB or more');
       throw corruptObject(oid, `isomorphic-git cannot unpack it (${reason})`);
     });
     if (found?.format !== 'content') return undefined;
