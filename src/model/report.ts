@@ -62,6 +62,8 @@ export interface Subject {
   readonly options: Readonly<Record<string, Json>>;
   /** The method version of each analyzer that ran. */
   readonly methods: Readonly<Record<string, number>>;
+  /** For each analyzer that did not run, what would make it run. */
+  readonly not_measured: Readonly<Record<string, string>>;
   readonly inputs: readonly Input[];
   readonly remarks: readonly Remark[];
 }

@@ -1,0 +1,18 @@
+// oxlint-disable-next-line no-control-regex
+const UNPRINTABLE = /[\u0000-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
+
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/**
+ * Text on one line that a terminal or a CI log shows and cannot obey: no control or direction characters, and
+ * nothing that a runner would take for a workflow command.
+ */
+export function printable(text: string): string {
+  return text
+    .replace(/[\t\r\n]+/g, ' ')
+    .replace(UNPRINTABLE, unicodeEscape)
+    .replace(/(^|\s)::/g, '$1\\::')
+    .replace(/##(vso)?\[/g, '##$1\\[');
+}

@@ -1,0 +1,26 @@
+import type { Commit, History } from './commit.js';
+import type { ExportedPullRequest, PullRequest } from './pull-request.js';
+import type { Admitted, Window } from './time.js';
+
+/** The evidence as it was read. A kind that was not given is undefined, which is not the same as empty. */
+export interface Records {
+  /** `isPinned` says that the tip is the snapshot as it is, and must not be rewound to the cutoff. */
+  readonly history?: (History & { readonly isPinned: boolean }) | undefined;
+  readonly prs?: readonly ExportedPullRequest[] | undefined;
+}
+
+/** The evidence as it stood at the cutoff: all that an analyzer can see. */
+export interface Snapshot {
+  readonly window: Window;
+  /** Everything reachable from the snapshot commit, whatever `since` is. */
+  readonly history?: History<Admitted> | undefined;
+  /** The commits in the window, in no particular order. */
+  readonly commits?: readonly Commit<Admitted>[] | undefined;
+  /** The pull requests created in the window, in no particular order. */
+  readonly prs?: readonly PullRequest[] | undefined;
+  /** Those created before `since`. They are not counted, but may explain a commit in the window. */
+  readonly earlierPrs?: readonly PullRequest[] | undefined;
+}
+
+/** Told what a long step is doing, in a few words. */
+export type OnProgress = (status: string) => void;

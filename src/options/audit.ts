@@ -1,0 +1,47 @@
+import * as z from 'zod';
+import { commaList, paths, seconds, text, toggle } from './fields.js';
+import { readingOptions, repositoryOptions } from './reading.js';
+
+/** The options that name evidence files. Each key is also the `kind` of those files in a report. */
+export const evidenceOptions = {
+  prs: paths.optional().describe('Pull-request exports: files or folders'),
+};
+
+export const EVIDENCE_KINDS = z.object(evidenceOptions).keyof().options;
+
+/** What to read. A report pins these as its commit, window and inputs. */
+export const sourceOptions = {
+  ...repositoryOptions,
+  ref: text.optional().describe('The branch or commit to audit, rewound to the cutoff (default: HEAD)'),
+  snapshot: text.optional().describe('Instead of ref: exactly this commit, not rewound'),
+  cutoff: text.optional().describe('Ignore all that happened later: 2026-07-14T18:29+09:00, or a whole day'),
+  since: text.optional().describe('Count only what started at this time or later'),
+  tz: readingOptions.tz,
+  ...evidenceOptions,
+  root: text
+    .optional()
+    .describe('The folder that paths in the report are relative to (default: the current one)'),
+};
+
+export const auditOptions = z.strictObject({
+  ...sourceOptions,
+  ...readingOptions,
+  only: commaList.optional().describe('Run only these analyzers'),
+  title: text.optional().describe('A title for the report'),
+  skip_missing: toggle.optional().describe('List files that a partial clone lacks as unknown, and go on'),
+  pr_author: text.optional().describe("Count only this account's pull requests"),
+  fast_merge: seconds.default(120).describe('A merge within this many seconds is fast'),
+  quantile: z
+    .enum(['linear', 'nearest-rank'])
+    .default('linear')
+    .describe('The rule for quantiles other than the median'),
+});
+
+/** Options that mean nothing without a repository. */
+export const NEED_A_REPOSITORY = ['ref', 'snapshot'] as const;
+
+/** The options of an audit, spelt as in a config file. */
+export type AuditOptions = z.input<typeof auditOptions>;
+
+/** The same, checked and with defaults filled in. */
+export type AuditSettings = z.output<typeof auditOptions>;

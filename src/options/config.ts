@@ -1,0 +1,10 @@
+import * as z from 'zod';
+import { auditOptions } from './audit.js';
+import { text } from './fields.js';
+import { outputOptions } from './output.js';
+
+export const configFile = auditOptions.extend({
+  $schema: text.optional(),
+  schema: z.literal('recount.config/1').optional().describe('The version of this format'),
+  ...outputOptions,
+});

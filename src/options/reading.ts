@@ -1,0 +1,35 @@
+import * as z from 'zod';
+import { commaList, text } from './fields.js';
+
+const NOT_COLUMNS = 'expected field=Header pairs, such as created_at=Opened,merged_at=Merged';
+
+const columnPairs = commaList
+  .refine((pairs) => pairs.every((pair) => /^[^=]+=./.test(pair)), NOT_COLUMNS)
+  .transform((pairs) =>
+    Object.fromEntries(
+      pairs.map((pair) => [
+        pair.slice(0, pair.indexOf('=')).trim(),
+        pair.slice(pair.indexOf('=') + 1).trim(),
+      ]),
+    ),
+  );
+
+/** For every command that reads users' files. */
+export const readingOptions = {
+  tz: text.default('UTC').describe('IANA zone for months, and for times without a zone'),
+  columns: z
+    .union([z.record(z.string(), text), columnPairs], { error: NOT_COLUMNS })
+    .optional()
+    .describe('For files with their own headers: created_at=Opened,merged_at=Merged'),
+  encoding: text.optional().describe('For files in a legacy encoding, such as shift_jis'),
+  date_order: z.enum(['dmy', 'mdy']).optional().describe('How to read a date such as 01/02/2026'),
+};
+
+/** For every command that reads a repository. */
+export const repositoryOptions = {
+  repo: text.optional().describe('The git repository'),
+  engine: z
+    .enum(['git', 'isomorphic'])
+    .optional()
+    .describe('What reads the repository: git where it is on the path, else isomorphic'),
+};
