@@ -1,0 +1,13 @@
+import type { Records, Snapshot } from '../model/snapshot.js';
+import type { Boundary } from './boundary.js';
+import { cutHistory } from './history.js';
+import { cutPullRequests } from './pull-requests.js';
+
+/** The one way from records to an analyzer: state is rebuilt from events dated at or before the cutoff. */
+export function asOf(records: Records, boundary: Boundary): Snapshot {
+  return {
+    window: boundary.window,
+    ...(records.history && cutHistory(records.history, boundary)),
+    ...(records.prs && cutPullRequests(records.prs, boundary)),
+  };
+}

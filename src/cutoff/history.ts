@@ -1,0 +1,41 @@
+import { isoTime } from '../model/calendar.js';
+import { firstParentLine, reachableFrom, type History } from '../model/commit.js';
+import type { Records, Snapshot } from '../model/snapshot.js';
+import type { Admitted } from '../model/time.js';
+import type { Boundary } from './boundary.js';
+
+type ReadHistory = NonNullable<Records['history']>;
+
+/**
+ * The history beneath the snapshot commit. Rewinding follows the first-parent line, so that a branch written
+ * before the cutoff and merged after it does not count, and passes over a commit whose date cannot be read.
+ */
+export function rewound(history: ReadHistory, { window, admit }: Boundary): History {
+  if (history.isPinned || window.cutoff === null) return history;
+  const snapshot = firstParentLine(history).find((commit) => admit(commit.committedAt) !== null);
+  return reachableFrom(history, snapshot?.id ?? null);
+}
+
+/** A commit is admitted by being reachable from the snapshot, whatever date it declares: no copy is needed. */
+function admitReachable(_history: History): asserts _history is History<Admitted> {}
+
+export function cutHistory(read: ReadHistory, boundary: Boundary): Pick<Snapshot, 'history' | 'commits'> {
+  const history = rewound(read, boundary);
+  const tipDate = history.commits.get(history.tip ?? '')?.committedAt ?? null;
+  if (tipDate !== null && boundary.admit(tipDate) === null) {
+    boundary.remark({
+      code: 'snapshot-after-cutoff',
+      level: 'warning',
+      message: `The snapshot is dated ${isoTime(tipDate)}, after the cutoff. All of its commits are counted.`,
+    });
+  }
+  if (history.tip === null) {
+    const message = 'The branch had no commit yet at the cutoff.';
+    boundary.remark({ code: 'no-commit-by-cutoff', level: 'warning', message });
+  }
+  admitReachable(history);
+  return {
+    history,
+    commits: [...history.commits.values()].filter((c) => boundary.isInWindow(c.committedAt)),
+  };
+}
