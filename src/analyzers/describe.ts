@@ -1,0 +1,98 @@
+/** Puts a report into words, with each analyzer's own labels, methods and charts. */
+import type { Document, Figure, Section, ShownFinding, ShownTable } from '../model/document.js';
+import { groupedBy } from '../model/order.js';
+import { shortId } from '../model/readable.js';
+import type { Finding, Json, Report } from '../model/report.js';
+import type { Analyzer } from './analyzer.js';
+import { ANALYZERS } from './table.js';
+
+const MOST_INPUTS_LISTED = 3;
+
+function plain(value: Json): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+function factsOf({ code: _code, commit, path: _path, line: _line, ...facts }: Finding): string {
+  const listed = Object.entries(facts).flatMap(([name, value]) =>
+    value === null || value === undefined ? [] : [`${name.replaceAll('_', ' ')} ${plain(value)}`],
+  );
+  return [...(commit ? [`commit ${shortId(commit)}`] : []), ...listed].join(', ');
+}
+
+function sectionOf(id: string, analyzer: Analyzer, report: Report): Section {
+  const figures = Object.entries(analyzer.metrics).flatMap(([metricId, spec]): Figure[] => {
+    const metric = report.metrics[metricId];
+    const { label, method, limit, isMinor = false } = spec;
+    return metric ? [{ ...metric, id: metricId, label, method, limit, isMinor }] : [];
+  });
+  const tables = Object.entries(analyzer.tables).flatMap(([tableId, view]): ShownTable[] => {
+    const table = report.tables[tableId];
+    return table ? [{ ...table, ...(typeof view === 'function' ? view(report) : view), id: tableId }] : [];
+  });
+  const specs = new Map(Object.entries(analyzer.findings));
+  const findings = report.findings.flatMap((finding): ShownFinding[] => {
+    const spec = specs.get(finding.code);
+    if (!spec) return [];
+    return [
+      { finding, level: spec.level, meaning: spec.meaning, message: (spec.describe ?? factsOf)(finding) },
+    ];
+  });
+  return { id, title: analyzer.title, figures, tables, findings };
+}
+
+function pinned({ subject, digest }: Report): [string, string][] {
+  const inputs = groupedBy(subject.inputs, ({ kind }) => kind).flatMap(([kind, files]): [string, string][] =>
+    files.length > MOST_INPUTS_LISTED
+      ? [[`Input (${kind})`, `${files.length} files, each hashed in report.json`]]
+      : files.map(({ path, sha256 }) => [`Input (${kind})`, `${path}, sha256 ${shortId(sha256)}…`]),
+  );
+  const author = subject.options.pr_author;
+  const facts: [string, string | null][] = [
+    ['Commit', subject.commit],
+    ['Since', subject.since],
+    ['Cutoff', subject.cutoff ?? 'none'],
+    ['Months in', subject.tz],
+    ['Pull requests of', typeof author === 'string' ? author : null],
+    ...inputs,
+    ['Digest', digest],
+  ];
+  return facts.filter((fact): fact is [string, string] => fact[1] !== null);
+}
+
+function notMeasured({ subject }: Report, sections: readonly Section[]): string[] {
+  const unknown = sections.flatMap(({ figures }) => figures.filter(({ value }) => value === null));
+  const analyzers = Object.entries(subject.not_measured).map(([id, reason]) => ({
+    label: ANALYZERS[id]?.title ?? id,
+    reason,
+  }));
+  const byReason = groupedBy([...unknown, ...analyzers], ({ reason }) => reason ?? 'unknown');
+  const lines = byReason.map(
+    ([reason, items]) => `${items.map(({ label }) => label).join('; ')}: ${reason}.`,
+  );
+  const { only } = subject.options;
+  return Array.isArray(only) ? [...lines, 'Other analyzers: left out by --only.'] : lines;
+}
+
+export function describeReport(report: Report): Document {
+  const { options, methods, remarks } = report.subject;
+  const ran = Object.entries(ANALYZERS).filter(([id]) => id in methods);
+  const sections = ran.map(([id, analyzer]) => sectionOf(id, analyzer, report));
+  const remarksAt = (level: string): string[] =>
+    remarks
+      .filter((r) => r.level === level)
+      .map(({ path, message }) => (path ? `${path}: ${message}` : message));
+  return {
+    kind: 'report',
+    title: typeof options.title === 'string' ? options.title : 'recount audit',
+    headlines: ran.flatMap(([, analyzer]) => analyzer.headlines(report)),
+    facts: pinned(report),
+    command: `recount verify report.json${'commits' in methods || report.subject.commit ? ' --repo path/to/clone' : ''}`,
+    warnings: remarksAt('warning'),
+    sections,
+    notes: [
+      { title: 'About the inputs', items: remarksAt('note') },
+      { title: 'What these numbers cannot prove', items: ran.flatMap(([, { caveats }]) => caveats) },
+      { title: 'Not measured', items: notMeasured(report, sections) },
+    ].filter(({ items }) => items.length > 0),
+  };
+}

@@ -1,0 +1,191 @@
+/** What became of the pull requests in an export. It cannot know of rows that the export left out. */
+import { isoTime, monthOf } from '../model/calendar.js';
+import type { TableView } from '../model/document.js';
+import { groupedBy, sortedBy } from '../model/order.js';
+import type { PullRequest } from '../model/pull-request.js';
+import type { Finding, Table } from '../model/report.js';
+import type { AuditSettings } from '../options/audit.js';
+import type { Analyzer } from './analyzer.js';
+import { latencyMeasures, NO_CLOSE_TIMES } from './latency.js';
+import { pullRequestListing } from './listings.js';
+import {
+  measure,
+  measureAll,
+  rowsBehind,
+  type Contribution,
+  type Measure,
+  type Measures,
+} from './measure.js';
+
+const isMerged = (pr: PullRequest): boolean => pr.status === 'merged';
+const isClosed = (pr: PullRequest): Contribution =>
+  pr.closedAt === undefined ? NO_CLOSE_TIMES : pr.status === 'closed';
+const isOpen = (pr: PullRequest): Contribution =>
+  pr.closedAt === undefined ? NO_CLOSE_TIMES : pr.status === 'open';
+
+const whenEmpty = 'no pull request was created in the window';
+const REOPENED =
+  'Without close and reopen events, one that was closed at the cutoff and reopened later looks open.';
+
+const countMeasures = {
+  'prs.created': {
+    label: 'Created',
+    unit: 'count',
+    aggregate: 'count',
+    method: 'Distinct pull requests created at or before the cutoff; with --since, from then on.',
+    limit: 'A truncated or filtered export gives a smaller number.',
+    of: () => 1,
+  },
+  'prs.merged': {
+    label: 'Merged',
+    unit: 'count',
+    aggregate: 'tally',
+    method: 'Of prs.created, those merged at or before the cutoff.',
+    limit:
+      'One marked merged with no time counts only if it had closed by the cutoff, or there is no cutoff.',
+    of: isMerged,
+  },
+  'prs.closed_unmerged': {
+    label: 'Closed unmerged',
+    unit: 'count',
+    aggregate: 'tally',
+    method: 'Of prs.created, those closed and not merged as of the cutoff.',
+    limit: REOPENED,
+    asExported: true,
+    of: isClosed,
+  },
+  'prs.open': {
+    label: 'Open',
+    unit: 'count',
+    aggregate: 'tally',
+    method: 'Of prs.created, those neither merged nor closed as of the cutoff.',
+    limit: REOPENED,
+    asExported: true,
+    of: isOpen,
+  },
+  'prs.merge_rate': {
+    label: 'Merge rate',
+    unit: 'share',
+    aggregate: 'share',
+    method: 'prs.merged over prs.created, open ones included.',
+    limit: 'Recent pull requests have had less time to merge.',
+    of: isMerged,
+    whenEmpty,
+  },
+  'prs.close_rate': {
+    label: 'Close rate',
+    unit: 'share',
+    aggregate: 'share',
+    method: 'prs.closed_unmerged over prs.created, open ones included.',
+    limit: REOPENED,
+    asExported: true,
+    of: isClosed,
+    whenEmpty,
+  },
+} satisfies Measures<PullRequest>;
+
+const GROUP_COLUMNS: readonly (readonly [string, Measure<PullRequest>])[] = [
+  ['created', countMeasures['prs.created']],
+  ['merged', countMeasures['prs.merged']],
+  ['closed_unmerged', countMeasures['prs.closed_unmerged']],
+  ['open', countMeasures['prs.open']],
+  ['merge_rate', countMeasures['prs.merge_rate']],
+  ['close_rate', countMeasures['prs.close_rate']],
+  ['median_seconds', latencyMeasures['latency.median']],
+  ['p95_seconds', latencyMeasures['latency.p95']],
+  ['fast', latencyMeasures['latency.fast']],
+  ['fast_share', latencyMeasures['latency.fast_share']],
+  ['close_median_seconds', latencyMeasures['latency.close_median']],
+];
+
+type Groups = readonly (readonly [string | null, readonly PullRequest[]])[];
+
+function groupTable(column: string, groups: Groups, settings: AuditSettings): Table {
+  const rows = groups.map(([name, prs]) => ({
+    [column]: name,
+    ...Object.fromEntries(
+      GROUP_COLUMNS.map(([figure, spec]) => [figure, measure(spec, prs, settings).value]),
+    ),
+  }));
+  return { columns: [column, ...GROUP_COLUMNS.map(([figure]) => figure)], rows };
+}
+
+function largestFirst(groups: Groups): Groups {
+  return sortedBy(
+    groups,
+    ([, prs]) => -prs.length,
+    ([name]) => name,
+  );
+}
+
+const kinds: TableView['kinds'] = Object.fromEntries(
+  GROUP_COLUMNS.map(([figure, { unit }]) => [figure, unit]),
+);
+
+function defects(all: readonly PullRequest[]): Finding[] {
+  return pullRequestListing.sorted(all.filter((pr) => pr.defect)).map((pr) => ({
+    code: pr.defect ?? '',
+    pr: pr.key,
+    created_at: isoTime(pr.createdAt),
+    merged_at: isoTime(pr.mergedAt),
+    closed_at: isoTime(pr.closedAt),
+  }));
+}
+
+export const prs: Analyzer = {
+  title: 'Pull requests',
+  version: 1,
+  needs: ['prs'],
+  source: 'a pull-request export (--prs)',
+  options: ['fast_merge', 'quantile'],
+  caveats: ['A hash pins an export; it does not show that the export was complete or true when it was made.'],
+  metrics: countMeasures,
+  tables: {
+    'prs.by_author': {
+      title: 'Pull requests by author',
+      kinds,
+      brief: ['author', 'created', 'merged', 'median_seconds', 'fast', 'fast_share'],
+    },
+    'prs.by_month': {
+      title: 'Pull requests by month of creation',
+      kinds,
+      chart: { kind: 'bars', axis: 'months', label: 'month', values: ['created'] },
+    },
+    'prs.by_repository': { title: 'Pull requests by repository', kinds },
+  },
+  findings: {
+    'merged-before-created': {
+      level: 'warning',
+      meaning: 'A pull request was merged before it was created, and is left out of latency.',
+    },
+    'merged-undated': {
+      level: 'warning',
+      meaning: 'A pull request is marked merged with no merge time, and is left out of latency.',
+    },
+    'closed-before-created': {
+      level: 'warning',
+      meaning: 'A pull request was closed before it was created, and is left out of the time to close.',
+    },
+    'closed-undated': {
+      level: 'warning',
+      meaning: 'A pull request is marked closed with no close time. Under a cutoff it counts as open.',
+    },
+  },
+  analyze({ prs: all = [], window }, settings) {
+    const authors = largestFirst(groupedBy(all, (pr) => pr.author?.login ?? null));
+    const months = groupedBy(all, (pr) => monthOf(pr.createdAt, window.tz));
+    const repositories = largestFirst(groupedBy(all, (pr) => pr.repository));
+    return {
+      metrics: measureAll(countMeasures, all, settings),
+      tables: {
+        'prs.by_author': groupTable('author', authors, settings),
+        'prs.by_month': groupTable('month', months, settings),
+        'prs.by_repository': groupTable('repository', repositories, settings),
+      },
+      findings: defects(all),
+    };
+  },
+  explain: (metric, { prs: all = [] }, settings) =>
+    rowsBehind(new Map(Object.entries(countMeasures)).get(metric), all, pullRequestListing, settings),
+  headlines: () => [],
+};

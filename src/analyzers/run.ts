@@ -1,0 +1,44 @@
+import { invalid } from '../model/errors.js';
+import type { Results, Subject } from '../model/report.js';
+import type { Snapshot } from '../model/snapshot.js';
+import { didYouMean } from '../model/suggest.js';
+import type { AuditSettings } from '../options/audit.js';
+import type { Analyzer } from './analyzer.js';
+import { ANALYZERS } from './table.js';
+
+export function checkAnalyzerIds(only: readonly string[] = []): void {
+  const known = Object.keys(ANALYZERS);
+  const unknown = only.find((id) => !known.includes(id));
+  if (unknown === undefined) return;
+  throw invalid({
+    code: 'unknown-analyzer',
+    message: `there is no analyzer "${unknown}"`,
+    remedy: `${didYouMean(unknown, known)}The analyzers are ${known.join(', ')}.`,
+  });
+}
+
+export function canRun(analyzer: Analyzer, snapshot: Snapshot): boolean {
+  return analyzer.needs.some((kind) => snapshot[kind] !== undefined);
+}
+
+export interface Analysis extends Results, Pick<Subject, 'methods' | 'not_measured'> {
+  readonly usedOptions: ReadonlySet<string>;
+}
+
+/** Runs each analyzer that was asked for and has its evidence. */
+export function analyze(snapshot: Snapshot, settings: AuditSettings): Analysis {
+  const asked = Object.entries(ANALYZERS).filter(([id]) => settings.only?.includes(id) ?? true);
+  const running = asked.filter(([, analyzer]) => canRun(analyzer, snapshot));
+  const idle = asked.filter((entry) => !running.includes(entry));
+  const results = running.map(([, analyzer]) => analyzer.analyze(snapshot, settings));
+  return {
+    metrics: Object.fromEntries(results.flatMap(({ metrics }) => Object.entries(metrics))),
+    tables: Object.fromEntries(results.flatMap(({ tables }) => Object.entries(tables))),
+    findings: results.flatMap(({ findings }) => findings),
+    methods: Object.fromEntries(running.map(([id, { version }]) => [id, version])),
+    not_measured: Object.fromEntries(
+      idle.map(([id, { source }]) => [id, `not measurable without ${source}`]),
+    ),
+    usedOptions: new Set(running.flatMap(([, { options }]) => options)),
+  };
+}
