@@ -1,0 +1,20 @@
+import type { Document } from '../model/document.js';
+import type { Table } from '../model/report.js';
+
+/** One result, in each shape that an output may want. */
+export interface Presentation {
+  /** The exact record. */
+  readonly data: unknown;
+  readonly document: Document;
+  /** The one table that stands for it in a spreadsheet. */
+  readonly sheet: Table;
+}
+
+export interface Style {
+  /** For text: ANSI colours. */
+  readonly color?: boolean | undefined;
+  /** For text: the width to wrap at. */
+  readonly width?: number | undefined;
+}
+
+export type Output = (presentation: Presentation, style: Style) => string;

@@ -1,0 +1,25 @@
+import type { Cell, Finding, Json, Report, Table } from '../model/report.js';
+
+export function metricsSheet({ metrics }: Report): Table {
+  const rows = Object.entries(metrics).map(([metric, { value, unit, n, reason, as_exported }]) => ({
+    metric,
+    value,
+    unit,
+    n: n ?? null,
+    reason: reason ?? null,
+    as_exported: as_exported ?? false,
+  }));
+  return { columns: ['metric', 'value', 'unit', 'n', 'reason', 'as_exported'], rows };
+}
+
+function flat(fact: Json | undefined): Cell {
+  return typeof fact === 'object' && fact !== null ? JSON.stringify(fact) : (fact ?? null);
+}
+
+export function findingsSheet(findings: readonly Finding[]): Table {
+  const columns = [...new Set(['code', ...findings.flatMap((finding) => Object.keys(finding))])];
+  const rows = findings.map((finding) =>
+    Object.fromEntries(columns.map((name) => [name, flat(finding[name])])),
+  );
+  return { columns, rows };
+}

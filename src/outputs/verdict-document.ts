@@ -1,0 +1,27 @@
+import type { Document } from '../model/document.js';
+import type { Verdict } from '../model/verdict.js';
+
+export function describeVerdict(verdict: Verdict): Document {
+  const tables = Object.entries(verdict.tables ?? {}).map(([id, table]) => ({
+    ...table,
+    id,
+    brief: table.brief ?? table.columns,
+  }));
+  const findings = verdict.findings.map((finding) => ({
+    finding,
+    level: finding.level ?? 'error',
+    meaning: '',
+    message: finding.message,
+  }));
+  const { check, outcome, decision, summary, facts = {}, notes = [] } = verdict;
+  return {
+    kind: 'verdict',
+    title: `recount ${check}: ${outcome}${decision === undefined ? '' : ` (${decision})`}`,
+    outcome,
+    headlines: [summary],
+    facts: Object.entries(facts),
+    warnings: [],
+    sections: [{ id: 'verdict', title: '', figures: [], tables, findings }],
+    notes: notes.length > 0 ? [{ title: 'Notes', items: notes }] : [],
+  };
+}

@@ -1,0 +1,38 @@
+import type { Format } from './model/format.js';
+import type { Report } from './model/report.js';
+import type { Verdict } from './model/verdict.js';
+import type { Presentation, Style } from './outputs/output.js';
+import { findingsSheet, metricsSheet } from './outputs/sheets.js';
+import { OUTPUTS } from './outputs/table.js';
+import { describeVerdict } from './outputs/verdict-document.js';
+
+export type Result = Report | Verdict;
+
+async function present(data: Result): Promise<Presentation> {
+  if (data.schema === 'recount.verdict/1') {
+    return { data, document: describeVerdict(data), sheet: findingsSheet(data.findings) };
+  }
+  // Loaded here, so that a gate starts without the analyzers that it does not use.
+  const { describeReport } = await import('./analyzers/describe.js');
+  return { data, document: describeReport(data), sheet: metricsSheet(data) };
+}
+
+/** A result as text in one of the output formats. The same result always gives the same text. */
+export async function render(result: Result, format: Format = 'text', style: Style = {}): Promise<string> {
+  const { output } = await OUTPUTS[format]();
+  return output(await present(result), style);
+}
+
+/** The files of `--out`, by name. `report.json` is last, so that a folder which has it is complete. */
+export async function reportFiles(report: Report): Promise<Map<string, string>> {
+  const { csvText } = await import('./outputs/csv.js');
+  const sheets = {
+    ...report.tables,
+    metrics: metricsSheet(report),
+    findings: findingsSheet(report.findings),
+  };
+  return new Map([
+    ...Object.entries(sheets).map(([id, table]): [string, string] => [`${id}.csv`, csvText(table)]),
+    ['report.json', await render(report, 'json')],
+  ]);
+}
