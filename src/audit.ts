@@ -1,0 +1,118 @@
+/** The one place that joins the stages: read, cut, analyze. */
+import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod';
+import { analyze, checkAnalyzerIds } from './analyzers/run.js';
+import { asOf } from './cutoff/as-of.js';
+import { boundaryOf, windowOf } from './cutoff/boundary.js';
+import { rewound } from './cutoff/history.js';
+import { withRepository, type Repository } from './git/repository.js';
+import { readRecords } from './inputs/evidence.js';
+import { openInputs } from './inputs/files/inputs.js';
+import { isoTime } from './model/calendar.js';
+import { sealed } from './model/digest.js';
+import { invalid } from './model/errors.js';
+import { counted } from './model/readable.js';
+import type { Input, Remark, Report, Subject } from './model/report.js';
+import type { OnProgress, Records } from './model/snapshot.js';
+import {
+  auditOptions,
+  EVIDENCE_KINDS,
+  NEED_A_REPOSITORY,
+  sourceOptions,
+  type AuditOptions,
+  type AuditSettings,
+} from './options/audit.js';
+import { parseOptions } from './options/parse.js';
+
+/** What was read, and the files that it came from. */
+export interface Evidence {
+  readonly records: Records;
+  readonly inputs: readonly Input[];
+  readonly remarks: readonly Remark[];
+}
+
+export function settingsOf(options: unknown): AuditSettings {
+  const settings = parseOptions(auditOptions, options);
+  checkAnalyzerIds(settings.only);
+  if (settings.ref !== undefined && settings.snapshot !== undefined) {
+    throw invalid({
+      code: 'conflicting-options',
+      message: 'ref and snapshot cannot both be given',
+      remedy: 'Use --ref for a branch that is rewound to the cutoff, or --snapshot for exactly one commit.',
+    });
+  }
+  // Readers take paths as relative to `root`, but a caller's are relative to the current folder.
+  const evidence = EVIDENCE_KINDS.map((kind) => [
+    kind,
+    settings[kind]?.length ? settings[kind].map((ref) => ({ ...ref, path: resolve(ref.path) })) : undefined,
+  ]);
+  return { ...settings, ...Object.fromEntries(evidence) };
+}
+
+/** The repository that was named; else the current one, if no file was named or an option is about git. */
+function repositoryOf(settings: AuditSettings): string | undefined {
+  const hasFiles = EVIDENCE_KINDS.some((kind) => settings[kind] !== undefined);
+  return settings.repo ?? (!hasFiles || NEED_A_REPOSITORY.some((key) => settings[key]) ? '.' : undefined);
+}
+
+export async function readEvidence(
+  settings: AuditSettings,
+  onProgress: OnProgress = () => {},
+): Promise<Evidence> {
+  const window = windowOf(settings);
+  const inputs = openInputs({ ...settings, base: settings.root ?? '.' });
+
+  async function read(repository?: Repository): Promise<Evidence> {
+    const tip = await repository?.resolve(settings.snapshot ?? settings.ref ?? 'HEAD');
+    const whole = tip && (await repository?.history(tip, (n) => onProgress(`Read ${counted(n, 'commit')}`)));
+    const history = whole ? { ...whole, isPinned: settings.snapshot !== undefined } : undefined;
+    const git = repository && history && { repository, history: rewound(history, boundaryOf(window)) };
+    const records = await readRecords({ settings, window, inputs, git, onProgress });
+    return { records: { ...records, history }, ...inputs.used() };
+  }
+
+  const dir = repositoryOf(settings);
+  return dir === undefined ? read() : withRepository(dir, settings.engine, read);
+}
+
+/** The options that can reach a number: those that were set, and the defaults that an analyzer used. */
+function recordedOptions(settings: AuditSettings, used: ReadonlySet<string>): Subject['options'] {
+  const defaults: Readonly<Record<string, unknown>> = auditOptions.parse({});
+  const kept = Object.entries(settings).filter(
+    ([key, value]) =>
+      !(key in sourceOptions) &&
+      value !== undefined &&
+      (used.has(key) || !isDeepStrictEqual(value, defaults[key])),
+  );
+  return z.record(z.string(), z.json()).parse(JSON.parse(JSON.stringify(Object.fromEntries(kept))));
+}
+
+/** Pure, so that it can be run again on altered settings or records. */
+export function reportOn(evidence: Evidence, settings: AuditSettings): Report {
+  const window = windowOf(settings);
+  const remarks = [...evidence.remarks];
+  const snapshot = asOf(
+    evidence.records,
+    boundaryOf(window, (remark) => remarks.push(remark)),
+  );
+  const { methods, not_measured, usedOptions, ...results } = analyze(snapshot, settings);
+  const subject: Subject = {
+    commit: snapshot.history?.tip ?? null,
+    cutoff: isoTime(window.cutoff),
+    since: isoTime(window.since),
+    tz: window.tz,
+    options: recordedOptions(settings, usedOptions),
+    methods,
+    not_measured,
+    inputs: evidence.inputs,
+    remarks,
+  };
+  return sealed(subject, results);
+}
+
+/** Measures a repository and exported records. An expected failure is a `RecountError`. */
+export async function audit(options: AuditOptions = {}, onProgress?: OnProgress): Promise<Report> {
+  const settings = settingsOf(options);
+  return reportOn(await readEvidence(settings, onProgress), settings);
+}

@@ -1,0 +1,10 @@
+import type { Records } from '../model/snapshot.js';
+import { readPullRequestEvidence } from './pull-requests.js';
+import type { Sources } from './sources.js';
+
+/** Every kind of evidence but the history. A reader gives undefined where its kind was not asked for. */
+export async function readRecords(sources: Sources): Promise<Records> {
+  return {
+    prs: await readPullRequestEvidence(sources),
+  };
+}
