@@ -1,0 +1,29 @@
+import { parseOptions } from '../options/parse.js';
+import { failureOf } from './failure.js';
+import { parseCommandLine } from './parse.js';
+import { print } from './terminal.js';
+
+async function main(args: readonly string[]): Promise<number> {
+  const parsed = await parseCommandLine(args);
+  if ('help' in parsed) {
+    await print(`${parsed.help}\n`);
+    return 0;
+  }
+  const { command, given } = parsed;
+  return command.run(parseOptions(command.options, given), given);
+}
+
+function fail(error: unknown): number {
+  const { exitCode, text } = failureOf(error);
+  process.stderr.write(text);
+  return exitCode;
+}
+
+// On its own, Node would exit 1 on a crash, which means "not met", and 0 if the work stopped without an answer.
+process.exitCode = 4;
+process.on('uncaughtException', (error) => process.exit(fail(error)));
+process.stderr.on('error', () => {});
+
+void main(process.argv.slice(2))
+  .catch(fail)
+  .then((exitCode) => (process.exitCode = exitCode));
