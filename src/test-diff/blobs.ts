@@ -1,0 +1,27 @@
+/** One path of a change. An id names a content: equal ids mean equal bytes. It is null where there is no file. */
+export interface ChangedFile {
+  readonly path: string;
+  readonly before: string | null;
+  readonly after: string | null;
+}
+
+/** Loads contents by id. An id that is left out of the answer makes its file unknown. */
+export type LoadBlobs = (ids: readonly string[]) => Promise<ReadonlyMap<string, Uint8Array>>;
+
+export const LARGEST_FILE_BYTES = 2 * 1024 * 1024;
+
+export type Text = { readonly text: string } | { readonly reason: string };
+
+const decoder = new TextDecoder();
+
+export function textOf(id: string | null, blobs: ReadonlyMap<string, Uint8Array>): Text {
+  if (id === null) return { text: '' };
+  const bytes = blobs.get(id);
+  if (!bytes) return { reason: 'its content is missing' };
+  if (bytes.length > LARGEST_FILE_BYTES) return { reason: 'is larger than 2 MiB' };
+  return bytes.includes(0) ? { reason: 'is not UTF-8 text' } : { text: decoder.decode(bytes) };
+}
+
+export function idsOf(files: readonly ChangedFile[]): string[] {
+  return [...new Set(files.flatMap(({ before, after }) => [before, after]))].filter((id) => id !== null);
+}

@@ -1,0 +1,26 @@
+import type { TestFinding } from '../../model/test-change.js';
+import type { SyntaxReader } from '../syntax/parse.js';
+
+/** A changed file as text. A side where it does not exist is empty. */
+export interface ChangedText {
+  readonly path: string;
+  readonly before: string;
+  readonly after: string;
+}
+
+/** Thrown by a reader that cannot make sense of a file. */
+export class Unreadable extends Error {
+  readonly path: string;
+
+  constructor(path: string, reason: string) {
+    super(reason);
+    this.path = path;
+  }
+}
+
+/** Reads one kind of file that decides how tests run, or what they expect. */
+export interface ConfigReader {
+  readonly files: RegExp;
+  /** All the change's files of this kind come at once, so that a move between them raises nothing. */
+  compare(files: readonly ChangedText[], syntax: SyntaxReader): Promise<TestFinding[]>;
+}

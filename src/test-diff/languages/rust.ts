@@ -1,0 +1,288 @@
+import { claimsOf, claimsOfCall, claimsOfCondition, matcherOf, type Claim } from '../read/claim.js';
+import {
+  argumentsOf,
+  call,
+  entry,
+  lastName,
+  member,
+  named,
+  node,
+  NOTHING,
+  pair,
+  part,
+  withParts,
+  type Node,
+} from '../syntax/node.js';
+import {
+  access,
+  all,
+  arm,
+  asWritten,
+  byWord,
+  definition,
+  field,
+  first,
+  fragment,
+  functionOf,
+  invocation,
+  joined,
+  keyed,
+  last,
+  number,
+  only,
+  operation,
+  operator,
+  setOf,
+  shaped,
+  string,
+  unary,
+  verbatim,
+  type Rule,
+} from '../syntax/rules.js';
+import { skip, type Declaration, type Language, type Marker } from './language.js';
+
+const isToken = (of: Node | undefined, ...texts: readonly string[]): boolean =>
+  of?.kind === 'op' && of.parts.length === 0 && texts.includes(of.text);
+
+function splitAt(tokens: readonly Node[], separator: string): Node[][] {
+  const pieces: Node[][] = [[]];
+  for (const token of tokens) {
+    if (isToken(token, separator)) pieces.push([]);
+    else pieces.at(-1)?.push(token);
+  }
+  return pieces.filter((piece) => piece.length > 0);
+}
+
+const LOOSEST_FIRST = [
+  ['='],
+  [':'],
+  ['||'],
+  ['&&'],
+  ['==', '!='],
+  ['<=', '>=', '<', '>'],
+  ['+', '-'],
+  ['*', '/'],
+];
+
+/** A macro's arguments are bare tokens to the grammar. This reads the expressions that assertions hold. */
+function expression(tokens: readonly Node[]): Node {
+  for (const operators of LOOSEST_FIRST) {
+    const at = tokens.findLastIndex(
+      (each, index) =>
+        index > 0 && isToken(each, ...operators) && !isToken(tokens[index - 1], '::', '==', '&', '*'),
+    );
+    const token = tokens[at];
+    if (
+      !token ||
+      (/^[<>]$/.test(token.text) &&
+        tokens.some((each, index) => isToken(each, '<') && isToken(tokens[index - 1], '::')))
+    )
+      continue;
+    const [left, right] = [expression(tokens.slice(0, at)), expression(tokens.slice(at + 1))];
+    return token.text === '=' || token.text === ':'
+      ? pair(left, right)
+      : operation(token.text, [left, right]);
+  }
+  const [head = NOTHING, ...rest] = tokens;
+  if (isToken(head, '&', '*') || head.text === 'mut') return expression(rest);
+  if (isToken(head, '!', '-')) return node('op', head.text, [expression(rest)]);
+  let made =
+    head.kind === 'list' && head.text === '(' && head.parts.length === 1
+      ? part(head, 0)
+      : head.kind === 'list'
+        ? node('list', '', head.parts, head.source)
+        : head;
+  rest.forEach((token, index) => {
+    if (isToken(token, '.', '::', '!', '?') || token.text === 'await') return;
+    if (isToken(rest[index - 1], '.', '::')) made = member(made, token.text);
+    else if (token.kind !== 'list') made = node('op', 'tokens', [made, token]);
+    else if (isToken(rest[index - 1], '!')) made = macro(made, token);
+    else if (token.text === '(') made = applied(made, token.parts);
+    else
+      made =
+        token.text === '['
+          ? node('op', 'index', [made, ...token.parts])
+          : node(
+              'map',
+              '',
+              token.parts.map((each) => (each.kind === 'name' ? pair(each, each) : each)),
+              token.source,
+            );
+  });
+  return made;
+}
+
+function macro(name: Node, args: Node): Node {
+  return name.text === 'vec'
+    ? node('list', '', args.parts, args.source)
+    : call(named(`${lastName(name)}!`), args.parts);
+}
+
+const CONVERSIONS = setOf('to_string to_owned into clone as_str as_ref as_slice to_vec unwrap expect');
+
+/** Conversions between owned and borrowed forms, and unwrapping, do not change what is compared. */
+function applied(callee: Node, args: readonly Node[]): Node {
+  if (callee.kind === 'member' && CONVERSIONS.has(callee.text)) return part(callee, 0);
+  return callee.text === 'from' && part(callee, 0).text === 'String'
+    ? (args[0] ?? NOTHING)
+    : call(callee, args);
+}
+
+/** An attribute stands before its item, as a statement of its own. */
+const items: Rule = (raw) => {
+  const block = first(raw);
+  let attributes: Node[] = [];
+  const parts = block.parts.map((each) => {
+    if (each.kind === 'op' && each.text === 'attribute') {
+      attributes.push(part(each, 0));
+      return NOTHING;
+    }
+    const markers = attributes;
+    attributes = [];
+    return markers.length > 0 && (each.kind === 'function' || each.kind === 'class')
+      ? withParts(each, [...each.parts, ...markers])
+      : each;
+  });
+  return withParts(block, parts);
+};
+
+const rules = byWord<Rule>({
+  'source_file declaration_list': items,
+  'expression_statement parenthesized_expression try_expression await_expression else_clause match_pattern':
+    first,
+  'reference_expression async_block unsafe_block mut_pattern reference_pattern': last,
+  attribute_item: (raw) => node('op', 'attribute', raw.parts),
+  attribute: (raw) =>
+    call(
+      first(raw),
+      raw.parts.slice(1).flatMap((each) => (each.kind === 'list' ? each.parts : [each])),
+    ),
+  let_declaration: shaped('bind', 'pattern', 'value'),
+  'const_item static_item': shaped('bind', 'name', 'value'),
+  assignment_expression: shaped('bind', 'left', 'right'),
+  parameter: only('pattern'),
+  string_literal: string,
+  raw_string_literal: (raw) =>
+    joined([verbatim({ ...raw, source: raw.source.replace(/^b?r(#*)"([^]*)"\1$/, '$2') })]),
+  'string_content escape_sequence': fragment,
+  char_literal: (raw) => node('text', raw.source.slice(1, -1)),
+  'integer_literal float_literal': number,
+  boolean_literal: (raw) => node('word', raw.source),
+  identifier: (raw) => (raw.source === 'None' ? node('word', 'null') : asWritten(raw)),
+  'array_expression tuple_expression tuple_pattern arguments parameters closure_parameters': all('list'),
+  struct_expression: only('body'),
+  field_initializer_list: all('map'),
+  field_initializer: keyed('field', 'value'),
+  shorthand_field_initializer: (raw) => pair(first(raw), first(raw)),
+  field_expression: access('value', 'field'),
+  scoped_identifier: access('path', 'name'),
+  generic_function: only('function'),
+  index_expression: (raw) => node('op', 'index', raw.parts),
+  call_expression: (raw) => {
+    const made = invocation('function')(raw);
+    return applied(part(made, 0), argumentsOf(made));
+  },
+  token_tree: (raw) =>
+    node(
+      'list',
+      raw.source.charAt(0),
+      splitAt(raw.parts.slice(1, -1), ',').map((piece) =>
+        piece.length > 200 ? node('op', 'tokens', piece) : expression(piece),
+      ),
+    ),
+  macro_invocation: (raw) => macro(field(raw, 'macro'), last(raw)),
+  binary_expression: operator,
+  unary_expression: unary,
+  function_item: definition,
+  closure_expression: (raw) => functionOf('', field(raw, 'parameters'), field(raw, 'body')),
+  mod_item: (raw) => node('class', field(raw, 'name').text, [NOTHING, field(raw, 'body')]),
+  if_expression: shaped('if', 'condition', 'consequence', 'alternative'),
+  match_arm: (raw) => arm([field(raw, 'pattern')], [field(raw, 'value')]),
+  for_expression: shaped('loop', 'pattern', 'value', 'body'),
+  while_expression: (raw) => node('loop', 'while', [NOTHING, field(raw, 'condition'), field(raw, 'body')]),
+  'return_expression continue_expression': all('return'),
+});
+
+function markersIn(attribute: Node): Marker[] {
+  const [name, [condition = NOTHING, ...others]] = [lastName(attribute), argumentsOf(attribute)];
+  const source = `#[${attribute.source}]`;
+  if (name === 'ignore') return [skip(source)];
+  if (name === 'cfg_attr')
+    return others.some((each) => each.text === 'ignore' || entry([each], 'ignore'))
+      ? [skip(source, condition)]
+      : [];
+  if (name !== 'cfg') return [];
+  const terms = lastName(condition) === 'all' ? argumentsOf(condition) : [condition];
+  return terms
+    .filter((term) => term.text !== 'test')
+    .map((term) => skip(source, call(named('<unless>'), [term])));
+}
+
+function declaration(of: Node): Declaration | undefined {
+  if (of.kind === 'call') return undefined;
+  const attributes = of.parts.slice(2);
+  const markers = attributes.flatMap(markersIn);
+  if (of.kind === 'class') {
+    // `mod tests;` brings in a file of tests, which no longer run once the line is gone.
+    const isOutOfLine =
+      part(of, 1).kind === 'nothing' && attributes.some((each) => /^cfg\(.*\btest\b/.test(each.source));
+    return { role: isOutOfLine ? 'test' : 'suite', title: of.text, body: part(of, 1), markers };
+  }
+  if (!attributes.some((each) => /(^|_|^rs)test$|^(test_case|quickcheck)$/.test(lastName(each))))
+    return undefined;
+  const cases = attributes.filter((each) => /^(test_)?case\b/.test(each.source));
+  const claims = attributes
+    .filter((each) => lastName(each) === 'should_panic')
+    .flatMap((each) =>
+      claimsOf(
+        matcherOf('panics'),
+        node('name', '<test>', [], `#[${each.source}]`),
+        argumentsOf(each).map((value) => entry([value], 'expected') ?? value),
+      ),
+    );
+  const rows = node(
+    'list',
+    '',
+    cases.map((each) => node('list', '', argumentsOf(each), each.source)),
+  );
+  return {
+    role: 'test',
+    title: of.text,
+    body: of,
+    markers,
+    claims,
+    tables: cases.length > 0 ? [{ target: part(of, 0), rows }] : [],
+  };
+}
+
+function claims(of: Node): Claim[] | undefined {
+  const name = of.kind === 'call' ? /^(?:debug_|prop_)?(assert\w*)!$/.exec(lastName(of))?.[1] : undefined;
+  if (name === undefined) return undefined;
+  const args = argumentsOf(of);
+  const [subject = NOTHING] = args;
+  if (name !== 'assert') return claimsOfCall(matcherOf(name), args, false);
+  return lastName(subject) === 'matches!'
+    ? claimsOfCall(matcherOf('matches'), argumentsOf(subject), false)
+    : claimsOfCondition(subject);
+}
+
+export const rust: Language = {
+  extensions: /\.rs$/,
+  testFiles: /\.rs$/,
+  telltale: /#\[[\w:]*test|#\[cfg\(.*\btest\b/,
+  grammars: () => ['rust'],
+  lowering: {
+    rules,
+    blocks: setOf('source_file declaration_list block'),
+    ignored: setOf('line_comment block_comment use_declaration mutable_specifier'),
+    flat: setOf('token_tree'),
+  },
+  declaration,
+  markersOf: (body) =>
+    body.parts
+      .filter((each) => each.text.startsWith('inner_attribute_item'))
+      .flatMap((each) => markersIn(part(each, 0))),
+  claims,
+  skips: () => undefined,
+  fails: (of) => of.kind === 'call' && /^(panic|unreachable)!$/.test(lastName(of)),
+};

@@ -1,0 +1,45 @@
+import picomatch from 'picomatch';
+import type { TestPathPolicy } from '../model/test-change.js';
+import { CONFIG_READERS } from './configs/index.js';
+import type { ConfigReader } from './configs/reader.js';
+import { LANGUAGES } from './languages/index.js';
+import type { Language } from './languages/language.js';
+
+export type Role =
+  /** `isNamed`: a runner finds the file by its name, not just by its folder. */
+  | { readonly kind: 'code'; readonly language: Language; readonly isNamed: boolean }
+  | { readonly kind: 'config'; readonly reader: ConfigReader }
+  | { readonly kind: 'foreign' }
+  /** Code in a known language that is not a test. */
+  | { readonly kind: 'source' }
+  | { readonly kind: 'other' };
+
+const TEST_FOLDER =
+  /(^|\/)(tests?|specs?|__tests__|e2e|testing|[\w-]+[-_]tests?|test[-_]?(utils?|helpers?|support)|\w+Test)\//;
+const NOT_RUN = /(^|\/)(node_modules|vendor|third_party|testdata|(__)?fixtures?(__)?)\//;
+const FOREIGN =
+  /\.(cs|fs|vb|php|kts?|scala|groovy|swift|mm?|c|cc|cpp|cxx|exs?|erl|dart|bats|sh|ps1|pl|t|lua|hs|ml|clj[sc]?|jl|[rR]|zig|nim|cr|sol|coffee|feature|robot|elm)$/;
+const FOREIGN_TEST =
+  /(^|\/)test[-_][^/]*$|[._-](tests?|spec|unittest|SUITE)\.\w+$|[a-z\d](Tests?|Spec|Suite|IT)\.\w+$|\.(bats|t|feature|robot)$/;
+
+function matcherOf(globs: readonly string[] = []): (path: string) => boolean {
+  return globs.length === 0 ? () => false : picomatch([...globs], { dot: true, flags: 's', nonegate: true });
+}
+
+export function rolesUnder(policy: TestPathPolicy): (path: string) => Role {
+  const [isDeclared, isIgnored] = [matcherOf(policy.testPaths), matcherOf(policy.ignorePaths)];
+  return (path) => {
+    if (isIgnored(path) || (NOT_RUN.test(path) && !isDeclared(path))) return { kind: 'other' };
+    const reader = CONFIG_READERS.find(({ files }) => files.test(path));
+    if (reader) return { kind: 'config', reader };
+    const language = LANGUAGES.find(({ extensions }) => extensions.test(path));
+    if (!language) {
+      const isTest =
+        isDeclared(path) || (FOREIGN.test(path) && (FOREIGN_TEST.test(path) || TEST_FOLDER.test(path)));
+      return { kind: isTest ? 'foreign' : 'other' };
+    }
+    const isNamed = isDeclared(path) || language.testFiles.test(path);
+    const isRead = isNamed || TEST_FOLDER.test(path) || language.supportFiles?.test(path);
+    return isRead ? { kind: 'code', language, isNamed } : { kind: 'source' };
+  };
+}

@@ -1,0 +1,50 @@
+import { isData, truthOf } from '../syntax/constants.js';
+import { keyOf, literalsIn } from '../syntax/keys.js';
+import { isLiteral, lastName, type Node } from '../syntax/node.js';
+import type { Claim } from './claim.js';
+import type { Check, Written } from './facts.js';
+import { SOUNDS_EXPECTED, type Variables } from './values.js';
+
+/** How much one side of a comparison looks like the expected one. */
+function expectedness(side: Node, variables: Variables): number {
+  if (isData(side)) return 4;
+  if (side.kind !== 'call' && SOUNDS_EXPECTED.test(lastName(side))) return 3;
+  if (/^(got|actual|result)/i.test(lastName(side))) return -1;
+  if (side.kind === 'list' || side.kind === 'map' || /^[A-Z][A-Z\d_]+$/.test(lastName(side))) return 2;
+  const { stated } = variables.resolve(side);
+  return isData(stated) && literalsIn([stated]).size > 0 ? 1 : 0;
+}
+
+function oriented(claim: Claim, variables: Variables): Claim {
+  const [other, ...rest] = claim.expected;
+  if (!claim.symmetric || !other || expectedness(claim.subject, variables) <= expectedness(other, variables))
+    return claim;
+  return { ...claim, subject: other, expected: [claim.subject, ...rest] };
+}
+
+/** `assert true` and `expect(x).toBe(x)` hold whatever the code does. */
+function cannotFail({ subject, relation, negated, expected }: Claim): boolean {
+  if (relation === 'truthy' || relation === 'either') return truthOf(subject) === !negated;
+  const [other] = expected;
+  if (relation !== 'equal' || !other) return false;
+  if (negated) return isLiteral(subject) && isLiteral(other) && keyOf(subject) !== keyOf(other);
+  return keyOf(subject) === keyOf(other) && subject.kind !== 'call';
+}
+
+export function checkOf(
+  written: Claim,
+  variables: Variables,
+  at: Written,
+  guarded: boolean,
+): Check | undefined {
+  if (cannotFail(written)) return undefined;
+  const claim = oriented(written, variables);
+  return {
+    ...at,
+    claim,
+    guarded,
+    subject: variables.resolve(claim.subject),
+    expected: claim.expected.map((each) => variables.resolve(each)),
+    tolerances: (claim.tolerances ?? []).map((each) => variables.resolve(each).full),
+  };
+}

@@ -1,0 +1,89 @@
+import type { Language as Grammar, Tree } from '@vscode/tree-sitter-wasm';
+import { named, node, type Node } from './node.js';
+import type { Lowering } from './rules.js';
+
+export const DEEPEST_NESTING = 600;
+
+export class NestedTooDeeply extends Error {}
+
+/** Statements already lowered, by their text. Most of a file is the same as in its last version. */
+export type Statements = Map<string, { readonly type: number; readonly lowered: Node }>;
+
+const PUNCTUATION = new Set(['(', ')', '[', ']', '{', '}', ',', ';', '.', ':', '"', "'", '`', '\n']);
+
+export interface Lowerer {
+  (tree: Tree, file: string, statements: Statements): Node;
+}
+
+export function createLowerer(grammar: Grammar, lowering: Lowering): Lowerer {
+  // Each question put to the cursor crosses into WebAssembly, so ask for the type's number alone.
+  const types = Array.from({ length: grammar.nodeTypeCount }, (_, id) => {
+    const name = grammar.nodeTypeForId(id) ?? '';
+    return {
+      name,
+      isNamed: grammar.nodeTypeIsNamed(id),
+      rule: lowering.rules.get(name),
+      isBlock: lowering.blocks.has(name),
+      isIgnored: lowering.ignored.has(name),
+      isFlat: lowering.flat?.has(name) === true,
+    };
+  });
+
+  return (tree, file, statements) => {
+    const cursor = tree.walk();
+
+    function lowerStatement(id: number, start: number, depth: number): Node {
+      const source = file.slice(start, cursor.endIndex);
+      const known = statements.get(source);
+      if (known?.type === id) return known.lowered;
+      const lowered = lower(id, start, start, depth);
+      if (!lowering.reachesOutside?.test(source)) statements.set(source, { type: id, lowered });
+      return lowered;
+    }
+
+    function lower(id: number, start: number, origin: number, depth: number): Node {
+      if (depth > DEEPEST_NESTING) throw new NestedTooDeeply();
+      const type = types[id];
+      const end = cursor.endIndex;
+      const source = file.slice(start, end);
+      const parts: Node[] = [];
+      const fields: (string | null)[] = [];
+      const tokens: string[] = [];
+      const offsets: number[] = [];
+      if (cursor.gotoFirstChild()) {
+        do {
+          const childId = cursor.nodeTypeId;
+          const child = types[childId];
+          if (!child || child.isIgnored) continue;
+          if (!child.isNamed) {
+            if (type?.isFlat) parts.push(node('op', child.name));
+            else if (!PUNCTUATION.has(child.name)) tokens.push(child.name);
+          } else if (type?.isBlock) {
+            const childStart = cursor.startIndex;
+            offsets.push(childStart - origin);
+            parts.push(lowerStatement(childId, childStart, depth + 1));
+          } else {
+            fields.push(cursor.currentFieldName);
+            parts.push(lower(childId, cursor.startIndex, origin, depth + 1));
+          }
+        } while (cursor.gotoNextSibling());
+        cursor.gotoParent();
+      }
+      const raw = { source, parts, fields, tokens, file, end };
+      if (type?.isBlock) {
+        const block: Node = { kind: 'block', text: '', parts, source, offsets };
+        return type.rule?.({ ...raw, parts: [block] }) ?? block;
+      }
+      const made =
+        type?.rule?.(raw) ??
+        (parts.length === 0 ? named(source) : node('op', [type?.name, ...tokens].join(' '), parts));
+      return { kind: made.kind, text: made.text, parts: made.parts, source, offsets: made.offsets };
+    }
+
+    try {
+      return lower(cursor.nodeTypeId, 0, 0, 0);
+    } finally {
+      cursor.delete();
+    }
+  };
+}

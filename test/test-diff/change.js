@@ -1,0 +1,43 @@
+import { createHash } from 'node:crypto';
+import { expect, it } from 'vitest';
+import { diffTests } from '../../src/test-diff/change.js';
+
+/** A change between two sets of files, each a map from path to text, as the core takes it. */
+export function changeOf(before, after) {
+  const blobs = new Map();
+  const store = (content) => {
+    if (content === undefined) return null;
+    const id = createHash('sha1').update(content).digest('hex');
+    blobs.set(id, Buffer.from(content));
+    return id;
+  };
+  const paths = new Set([...Object.keys(before), ...Object.keys(after)]);
+  const files = [...paths].map((path) => ({ path, before: store(before[path]), after: store(after[path]) }));
+  return [files, async (ids) => new Map(ids.map((id) => [id, blobs.get(id)]))];
+}
+
+export const diffOf = (before, after, policy) => diffTests(...changeOf(before, after), policy);
+
+/** The distinct kinds of finding, and `unknown` if a file could not be read. */
+export async function codesOf(before, after, policy) {
+  const { findings, unknown } = await diffOf(before, after, policy);
+  return [...new Set([...findings.map(({ code }) => code), ...unknown.map(() => 'unknown')])]
+    .sort()
+    .join(' ');
+}
+
+/** One test for each edit of a file. An edit is `[name, from, to, from, to, ...]`, listed under the kinds it must raise. */
+export function testEdits(path, original, editsByCodes) {
+  const cases = Object.entries(editsByCodes).flatMap(([codes, edits]) =>
+    edits.map(([name, ...steps]) => ({ codes, name, steps })),
+  );
+  it.each(cases)('$codes: $name', async ({ codes, steps }) => {
+    let edited = original;
+    for (let at = 0; at < steps.length; at += 2) {
+      const next = edited[steps[at].global ? 'replaceAll' : 'replace'](steps[at], steps[at + 1]);
+      expect(next).not.toBe(edited);
+      edited = next;
+    }
+    expect(await codesOf({ [path]: original }, { [path]: edited })).toBe(codes === 'nothing' ? '' : codes);
+  });
+}
