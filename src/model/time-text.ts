@@ -92,11 +92,17 @@ export function checkZone(tz: string): string {
   });
 }
 
+/** By months since January 1900, since `Date.UTC` is the slowest step of reading a time. */
+const monthStarts = new Float64Array(300 * 12);
+const startOfMonth = (index: number): number =>
+  monthStarts[index] || (monthStarts[index] = Date.UTC(1900, index));
+
 /** Midnight of the date, as if in UTC; NaN where the calendar has no such day. */
 function midnightOf(year: number, month: number, day: number): number {
   if (!(year >= 1900 && month >= 1 && month <= 12 && day >= 1)) return NaN;
-  const midnight = Date.UTC(year, month - 1, day);
-  return day <= 28 || midnight < Date.UTC(year, month, 1) ? midnight : NaN;
+  const index = (year - 1900) * 12 + month - 1;
+  const midnight = startOfMonth(index) + (day - 1) * millisecondsInDay;
+  return day <= 28 || midnight < startOfMonth(index + 1) ? midnight : NaN;
 }
 
 const offsetAt = (tz: string, at: Instant): number =>

@@ -3,7 +3,7 @@ import { open } from 'node:fs/promises';
 import { invalid, messageOf, RecountError, refused } from '../../model/errors.js';
 import { LIMITS, pastLimit, sizeText } from './limits.js';
 
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 1024 * 1024;
 
 export interface Location {
   /** As reports and messages show it. */

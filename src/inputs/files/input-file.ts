@@ -49,6 +49,7 @@ export interface FileContext {
 
 /** A title such as `[Draft] Pull requests` opens with a bracket too. */
 const JSON_START = /^\s*(?:\{|\[\s*(?:[[\]{"]|null\b|$))/;
+const JSON_AFTER_A_LINE = /^[^\n]*\n\s*(?:\[\s*)?\{\s*"/;
 const HEAD_CHARACTERS = 64 * 1024;
 const SMALL_FILE_CHARACTERS = 4 * 1024 ** 2;
 
@@ -109,6 +110,14 @@ export function inputFile(location: Location, context: FileContext): InputFile {
       if (whole !== undefined) visit(whole, 1);
       else await readJsonRecords(path, chunks, visit, options.skipHalfWrittenLine ? skip : undefined);
       return 'json';
+    }
+    if (JSON_AFTER_A_LINE.test(head.slice(0, HEAD_CHARACTERS).trimStart())) {
+      throw invalid({
+        code: 'invalid-json',
+        message: 'a line of other text, such as a comment or a code fence, stands before the JSON',
+        remedy: 'Remove everything around the JSON.',
+        place: { path, line: 1 },
+      });
     }
     const { readTableRecords } = await import('./table-records.js');
     await readTableRecords(path, chunks, visit, {

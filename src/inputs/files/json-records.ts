@@ -76,12 +76,13 @@ async function openStreamer(path: string, visit: Visit, isLineByLine: boolean): 
   };
   const unexpected = (error: unknown): string =>
     `this is not valid JSON: ${messageOf(error)
-      .replace(/ (at position|in state) .*/s, '')
+      .replace(/ (at (chunk )?position|in state) .*/s, '')
       .slice(0, 80)}`;
 
   return {
     write(text, at) {
       line = at;
+      if (depth === 0 && !isMidLine) [recordLine, recordLength] = [at, 0];
       isMidLine = !text.endsWith('\n');
       recordLength += text.length;
       if (recordLength > LIMITS.recordCharacters) throw recordTooLarge({ path, line: recordLine });

@@ -2,6 +2,9 @@ import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { invalid } from '../../model/errors.js';
 import { peek, type Reading } from './bytes.js';
 
+/** V8 maps fresh pages for each string much longer than this, which costs more than decoding it. */
+const PIECE_BYTES = 32 * 1024;
+
 export function countOf(character: string, text: string): number {
   let count = 0;
   for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count++;
@@ -48,9 +51,11 @@ export async function* decoded(
     }
   };
   for await (const chunk of chunks) {
-    const text = decode(chunk);
-    line += countOf('\n', text);
-    yield text;
+    for (let start = 0; start < chunk.length; start += PIECE_BYTES) {
+      const text = decode(chunk.subarray(start, start + PIECE_BYTES));
+      line += countOf('\n', text);
+      yield text;
+    }
   }
   // A half-written line may stop in the middle of a character.
   if (!mayGrow) yield decode();

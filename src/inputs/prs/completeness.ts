@@ -53,21 +53,25 @@ function cappedMonths(rows: readonly Row[], field: 'createdAt' | 'mergedAt'): st
   return `exactly ${most} were ${verb} in ${full.join(', ')}, and no month has more`;
 }
 
-/** Issues take numbers too, so only a hole far wider than the usual step counts. `rows` are in number order. */
+/**
+ * Issues and discussions take numbers too, sometimes thousands in a day, so a hole counts only where it is far
+ * wider than the usual step both in numbers and in time. `rows` are in number order.
+ */
 function holeInNumbers(rows: readonly Row[]): string | undefined {
   const [first, last] = [rows[0], rows.at(-1)];
-  if (rows.length < 30 || !first?.number || !last?.number || first.repository !== last.repository)
-    return undefined;
-  let [previous, from, width] = [first.number, 0, 0];
-  for (const { number } of rows) {
-    if (number === null) return undefined;
-    if (number - previous > width) [from, width] = [previous, number - previous];
-    previous = number;
+  if (rows.length < 30 || !first || !last?.number || first.repository !== last.repository) return undefined;
+  const numberOf = (row: Row): number => row.number ?? 0;
+  let [previous, from, to] = [first, first, first];
+  for (const row of rows) {
+    if (numberOf(row) - numberOf(previous) > numberOf(to) - numberOf(from)) [from, to] = [previous, row];
+    previous = row;
   }
-  const usualStep = (last.number - first.number - width) / (rows.length - 2);
-  return width > 25 * usualStep && width > 100
-    ? `it has nothing between #${from} and #${from + width}`
-    : undefined;
+  const isWide = (position: (row: Row) => number): boolean => {
+    const width = position(to) - position(from);
+    return width > (25 * (position(last) - position(first) - width)) / (rows.length - 2);
+  };
+  const isHole = isWide(numberOf) && isWide((row) => row.createdAt);
+  return isHole ? `it has nothing between #${from.number} and #${to.number}` : undefined;
 }
 
 function truncation(files: readonly ExportFile[], rows: readonly Row[]): string | undefined {

@@ -46,20 +46,21 @@ export function distinct(lists: readonly (readonly Row[])[], placeOf: PlaceOf): 
   const bySpelling = new Map<string | null, Row[]>();
   const byRepository = new Map<string, Row[]>();
   const [named, keyless]: [Row[], Row[]] = [[], []];
-  for (const row of lists.flat()) {
-    if (row.number === null) {
-      (row.key === KEYLESS ? keyless : named).push(row);
-      continue;
+  for (const list of lists)
+    for (const row of list) {
+      if (row.number === null) {
+        (row.key === KEYLESS ? keyless : named).push(row);
+        continue;
+      }
+      let rows = bySpelling.get(row.repository);
+      if (!rows) {
+        const name = row.repository?.toLowerCase() ?? '';
+        rows = byRepository.get(name) ?? [];
+        byRepository.set(name, rows);
+        bySpelling.set(row.repository, rows);
+      }
+      rows.push(row);
     }
-    let rows = bySpelling.get(row.repository);
-    if (!rows) {
-      const name = row.repository?.toLowerCase() ?? '';
-      rows = byRepository.get(name) ?? [];
-      byRepository.set(name, rows);
-      bySpelling.set(row.repository, rows);
-    }
-    rows.push(row);
-  }
   adoptBareNumbers(byRepository);
 
   const result: Row[] = [];

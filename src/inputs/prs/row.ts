@@ -49,7 +49,8 @@ export function rowReader(
         message: 'is blank, but every pull request has a creation time',
         remedy: 'Fill it in, or remove the row if it is no pull request.',
       });
-    const mergedAt = values.time('merged_at', mergeTimeOf(raw));
+    const mergeTime = mergeTimeOf(raw);
+    const mergedAt = values.time('merged_at', mergeTime);
     const closeTime = raw.closed_at === undefined ? asTime(raw.closed) : raw.closed_at;
     const said = STATES.get(raw.state) ?? STATES.get(textOf(raw.state)?.trim().toLowerCase());
     const isFlagged = raw.merged !== undefined && parseYesNo(raw.merged) === true;
@@ -66,7 +67,12 @@ export function rowReader(
       author: values.account(raw.author),
       createdAt,
       mergedAt,
-      closedAt: closeTime === undefined ? undefined : values.time('closed_at', closeTime),
+      closedAt:
+        closeTime === undefined
+          ? undefined
+          : closeTime === mergeTime
+            ? mergedAt
+            : values.time('closed_at', closeTime),
       updatedAt: values.time('updated_at', raw.updated_at),
       // REST calls a merged pull request closed.
       state: isFlagged || (isMerged && said === 'closed') ? 'merged' : said,

@@ -11,7 +11,7 @@ const WRAPPERS = /^(?:nodes|edges|node|items)$/;
 const isNested = (value: unknown): boolean => typeof value === 'object' && value !== null;
 
 function envelopeOf(page: Fields, outer: Envelope, reader: Reader): Envelope {
-  const total = page.totalCount ?? page.issueCount ?? page.total_count;
+  const total = page.totalCount ?? page.issueCount ?? page.total_count ?? page.total;
   const hasMore = inside(page.pageInfo, 'hasNextPage');
   if (typeof hasMore === 'boolean') reader.notePage(hasMore);
   const named = page.nameWithOwner ?? page.fullPath ?? page.full_name ?? page.repository ?? page.repo;
@@ -32,7 +32,7 @@ export const namedList: Format = {
         .map((key) => page[key]);
     const named = under(PULL_REQUESTS);
     // `edges` and `nodes` list the same rows.
-    const lists = named.length > 0 ? named : under(WRAPPERS).slice(0, 1);
+    const lists = named.length > 0 ? named : under(Array.isArray(page.nodes) ? /^nodes$/ : WRAPPERS);
     if (lists.length === 0 || reader.rawRow(page).merged_at !== undefined) return false;
     const envelope = envelopeOf(page, outer, reader);
     for (const list of lists) reader.read(list, envelope);
@@ -53,6 +53,10 @@ function holds(value: unknown, isWanted: (record: Fields) => boolean): boolean {
 export const unnamedLists: Format = {
   mayHold: () => true,
   read(page, reader, outer) {
+    // A pull request that lacks its creation time must not pass for a page of its own labels or reviews.
+    const own = reader.rawRow(page);
+    if ([own.number, own.merged_at, own.closed_at, own.reviews].some((value) => value !== undefined))
+      return false;
     const having = (field: keyof RawRow) => (value: unknown) =>
       holds(value, (record) => reader.rawRow(record)[field] !== undefined);
     const isEmptyList = (value: unknown): boolean => Array.isArray(value) && value.length === 0;
