@@ -1,0 +1,71 @@
+import { expect, it } from 'vitest';
+import { z } from 'zod';
+import * as field from '../../../src/inputs/files/fields.js';
+import { expectFault, inputsOf } from './support.js';
+
+const schema = z.object({
+  task: field.text,
+  at: field.optional(field.time),
+  cost: field.optional(field.number),
+  runs: field.optional(field.count),
+  done: field.optional(field.yesNo),
+  role: field.optional(field.oneOf(['worker', 'auditor'], { reviewer: 'auditor' })),
+});
+
+async function parsed(content, settings) {
+  const file = await inputsOf({ data: content }, settings).inputs.file('test', { path: 'data' });
+  const rows = [];
+  await file.records((row, line) => rows.push(field.parseRecord(schema, row, file, line)), {
+    fields: { task: [] },
+  });
+  return rows;
+}
+
+it.each([
+  ['cost', '$1,234.50', 1234.5],
+  ['cost', '1.234,5 €', 1234.5],
+  ['cost', '1 234,5', 1234.5],
+  ['cost', '0,125', 0.125],
+  ['cost', '-$2', -2],
+  ['cost', '1.234', 1.234],
+  ['cost', '1e-3', 0.001],
+  ['cost', 'N/A', undefined],
+  ['runs', '1,234', 1234],
+  ['runs', '#12', 12],
+  ['runs', '12.0', 12],
+  ['runs', '', undefined],
+  ['done', 'TRUE', true],
+  ['done', 'n', false],
+  ['done', 0, false],
+  ['done', null, undefined],
+  ['role', ' Reviewer', 'auditor'],
+  ['task', 12, '12'],
+])('reads %s %j', async (name, value, expected) => {
+  expect((await parsed({ task: 't', [name]: value }))[0][name]).toBe(expected);
+});
+
+it('takes a comma before three digits as decimal only where semicolons separate the cells', async () => {
+  expect((await parsed('task;cost\nt;1,234\n'))[0].cost).toBe(1.234);
+  await expectFault(parsed('task,cost\nt,"1,234"\n'), 'invalid-field');
+});
+
+it.each([
+  ['task,cost\nt,1\nt,0x10\n', 'invalid-field', 3, 'cost: "0x10" is not a number'],
+  ['task,runs\nt,1.5\n', 'invalid-field', 2, 'runs: "1.5" is not a whole number'],
+  ['task,at\nt,soon\n', 'invalid-time', 2, 'at: "soon" is not a date or time'],
+  ['task,cost\n,1\n', 'missing-field', 2, 'task is empty'],
+  ['{"cost":1}', 'missing-field', 1, 'task is missing'],
+])('names the line, field and value in %j', async (content, code, line, message) => {
+  await expectFault(parsed(content), code, { message, place: { path: 'data', line } });
+});
+
+it('lets any row of the file settle the order of day and month', async () => {
+  const times = async (last, settings) =>
+    (await parsed(`task,at\na,01/02/2026\nb,\nc,${last}\n`, settings)).map(({ at }) => at);
+  const day = Date.parse;
+  expect(await times('13/02/2026')).toEqual([day('2026-02-01'), undefined, day('2026-02-13')]);
+  expect(await times('02/13/2026')).toEqual([day('2026-01-02'), undefined, day('2026-02-13')]);
+  expect((await times('', { date_order: 'dmy', tz: 'Asia/Tokyo' }))[0]).toBe(day('2026-01-31T15:00Z'));
+  await expectFault(times('03/04/2026'), 'ambiguous-date', { place: { line: 2 } });
+  await expectFault(times('13/02/2026\nd,02/13/2026'), 'invalid-time', { place: { line: 5 } });
+});

@@ -1,0 +1,20 @@
+import { expect } from 'vitest';
+import { openInputs } from '../../../src/inputs/files/inputs.js';
+import { scratch } from '../../support/scratch.js';
+
+export function inputsOf(files, settings = {}) {
+  const base = scratch(files);
+  return { base, inputs: openInputs({ base, tz: 'UTC', ...settings }) };
+}
+
+/** Each record of a file with this content, as `[line, value]`. */
+export async function recordsOf(content, options, settings) {
+  const file = await inputsOf({ data: content }, settings).inputs.file('test', { path: 'data' });
+  const records = [];
+  await file.records((value, line) => records.push([line, value]), options);
+  return records;
+}
+
+export function expectFault(promise, code, more = {}) {
+  return expect(promise).rejects.toMatchObject({ name: 'RecountError', code, ...more });
+}

@@ -1,0 +1,22 @@
+import { readPullRequests } from '../../../src/inputs/prs/read.js';
+import { inputsOf } from '../files/support.js';
+
+export const CREATED = '2026-07-14T09:00:00Z';
+export const MERGED = '2026-07-14T09:30:00Z';
+
+export const row = (number, more = {}) => ({ number, createdAt: CREATED, mergedAt: null, ...more });
+export const rows = (count, more = () => ({})) =>
+  Array.from({ length: count }, (_, index) => row(index + 1, more(index)));
+
+/** Reads `files`, each named by itself unless `named` lists other paths. */
+export async function readFiles(files, named = Object.keys(files), settings = {}) {
+  const { inputs } = inputsOf(files, settings);
+  const prs = await readPullRequests(
+    inputs,
+    named.map((path) => ({ path })),
+  );
+  const { remarks } = inputs.used();
+  return { prs, keys: prs.map(({ key }) => key), remarks, codes: remarks.map(({ code }) => code) };
+}
+
+export const read = (content, settings) => readFiles({ prs: content }, ['prs'], settings);
