@@ -95,7 +95,11 @@ export function inputFile(location: Location, context: FileContext): InputFile {
         place: { path },
       });
     }
-    if (head.length < SMALL_FILE_CHARACTERS && !/\S/.test(head)) return 'empty';
+    if (!/\S/.test(head)) {
+      if (head.length < SMALL_FILE_CHARACTERS) return 'empty';
+      const what = `the file starts with more than ${sizeText(SMALL_FILE_CHARACTERS)} of white space`;
+      throw pastLimit({ path }, what, 'Check that this is the file you meant.');
+    }
     if (JSON_START.test(head)) {
       // One indented object a file is common, and needs no streaming.
       const isSmallObject = head.length < SMALL_FILE_CHARACTERS && /^\{\r?\n/.test(head);

@@ -123,6 +123,7 @@ describe('bad input', () => {
     ['UTF-16 with no mark', Buffer.from('a,b\n1,2\n', 'utf16le'), 'invalid-encoding'],
     ['deep nesting, closed', `{"a":${'['.repeat(201)}${']'.repeat(201)}}`, 'input-too-large'],
     ['deep nesting, open', '['.repeat(1e6), 'input-too-large'],
+    ['nothing but white space for megabytes', ' '.repeat(5 << 20), 'input-too-large'],
     ['too many columns', `${CSV}${','.repeat(20_000)}\n`, 'input-too-large'],
     ['gzip that unpacks too far', gzipSync(`${' '.repeat(1 << 20)}{}\n`.repeat(40)), 'input-too-large'],
   ])('refuses %s', async (_, content, code) => {
