@@ -1,0 +1,65 @@
+import {
+  anyOf,
+  NO_OUTCOME,
+  type Attempt,
+  type RecordedAttempt,
+  type Signs,
+  type Turn,
+} from '../model/attempt.js';
+import { counted } from '../model/readable.js';
+import type { Boundary } from './boundary.js';
+
+type Result = Pick<Attempt, 'signs' | 'artifacts' | 'failure' | 'costUsd' | 'changes'>;
+
+function resultOf(turns: readonly Turn[], last: Turn, { admit }: Boundary): Result {
+  // A commit dated after the cutoff is treated as a clone made at the cutoff would treat it: as not there.
+  const checks = turns.map(({ checked }) => (admit(checked?.at) === null ? undefined : checked));
+  const signs = turns.map((turn, index) => checks[index]?.signs ?? turn.signs);
+  const any = (rule: keyof Signs): boolean | null => anyOf(signs.map((answers) => answers[rule]));
+  return {
+    signs: {
+      'work-file': any('work-file'),
+      'head-moved': any('head-moved'),
+      'edit-or-commit': any('edit-or-commit'),
+      declared: any('declared'),
+    },
+    artifacts: last.artifacts,
+    failure: last.failure,
+    costUsd: last.costUsd,
+    changes: checks.some(Boolean) ? checks.flatMap((check) => check?.changes ?? []) : null,
+  };
+}
+
+function cutAttempt({ source, role, task, named, turns }: RecordedAttempt, boundary: Boundary): Attempt[] {
+  const { admit } = boundary;
+  const startedAt = admit(turns[0].startedAt);
+  const begun = turns.filter((turn) => admit(turn.startedAt) !== null);
+  const last = begun.at(-1);
+  if (startedAt === null || !last) return [];
+  const endedAt = admit(last.endedAt);
+  const isRunning = last.endedAt !== null && endedAt === null;
+  return [
+    {
+      source,
+      role,
+      task: named && admit(named.at) !== null ? named.task : task,
+      startedAt,
+      endedAt,
+      isInWindow: boundary.isInWindow(startedAt),
+      ...(isRunning ? { ...NO_OUTCOME, changes: null } : resultOf(begun, last, boundary)),
+    },
+  ];
+}
+
+/** The attempts that had started by the cutoff, those before `since` too, in no particular order. */
+export function cutAttempts(
+  recorded: readonly RecordedAttempt[],
+  boundary: Boundary,
+): { attempts: Attempt[] } {
+  const attempts = recorded.flatMap((attempt) => cutAttempt(attempt, boundary));
+  if (attempts.length < recorded.length) {
+    const message = `Left out: ${counted(recorded.length - attempts.length, 'attempt')} that started after the cutoff.`;
+    boundary.remark({ code: 'attempts-after-cutoff', level: 'note', message });
+  }
+  return { attempts };
+}
