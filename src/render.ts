@@ -33,6 +33,8 @@ export async function reportFiles(report: Report): Promise<Map<string, string>> 
   };
   return new Map([
     ...Object.entries(sheets).map(([id, table]): [string, string] => [`${id}.csv`, csvText(table)]),
+    ['report.md', await render(report, 'md')],
+    ['report.html', await render(report, 'html')],
     ['report.json', await render(report, 'json')],
   ]);
 }

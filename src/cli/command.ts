@@ -15,3 +15,11 @@ export interface Command<Schema extends z.ZodObject = z.ZodObject> {
 export function defineCommand<Schema extends z.ZodObject>(command: Command<Schema>): Command {
   return command;
 }
+
+/** What a command does, and its file, which is loaded only when it runs. */
+export type Entry = readonly [summary: string, load: () => Promise<{ command: Command }>];
+
+/** `gate stall [repo]` is typed as `gate stall`. */
+export function wordsOf(usage: string): string[] {
+  return usage.split(' ').filter((word) => /^[a-z]/.test(word));
+}

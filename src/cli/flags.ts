@@ -15,6 +15,7 @@ function helpFor({ description = '', enum: choices, default: fallback }: Propert
 export interface Flag {
   readonly key: string;
   readonly isRepeatable: boolean;
+  readonly choices: readonly string[];
   readonly yargs: Options;
 }
 
@@ -32,6 +33,6 @@ export function flagsOf(schema: z.ZodObject): Flag[] {
       property.type === 'boolean'
         ? { describe, type: 'boolean' }
         : { describe, type: 'string', requiresArg: true };
-    return [{ key, isRepeatable: takesList(property), yargs }];
+    return [{ key, isRepeatable: takesList(property), choices: (property.enum ?? []).map(String), yargs }];
   });
 }

@@ -4,7 +4,7 @@ import yargs, { type Argv } from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
 import { invalid, type RecountError } from '../model/errors.js';
 import { didYouMean } from '../model/suggest.js';
-import type { Command } from './command.js';
+import { wordsOf, type Command } from './command.js';
 import { flagName, flagsOf, type Flag } from './flags.js';
 import { COMMANDS } from './table.js';
 
@@ -14,10 +14,6 @@ export type Parsed =
 
 const EXIT_CODES =
   'Exit codes: 0 done or passed, 1 not met, 2 bad usage or input, 3 evidence refused, 4 a bug.';
-
-export function wordsOf(usage: string): string[] {
-  return usage.split(' ').filter((word) => /^[a-z]/.test(word));
-}
 
 function usageError(message: string, remedy: string): RecountError {
   return invalid({ code: 'usage', message, remedy });

@@ -16,6 +16,10 @@ export interface TableView {
   readonly brief?: 'chart' | readonly string[] | undefined;
 }
 
+export function isNumericColumn({ kinds }: TableView, column: string): boolean {
+  return !['text', 'commit'].includes(kinds?.[column] ?? 'text');
+}
+
 export interface ShownTable extends Table, TableView {
   readonly id: string;
 }
@@ -53,6 +57,8 @@ export interface Notes {
 /** A report, a verdict or an explanation in words. It is all that the outputs for people see. */
 export interface Document {
   readonly kind: 'report' | 'verdict' | 'explanation';
+  /** The command that gave it, such as `audit` or `gate stall`. */
+  readonly name?: string;
   readonly title: string;
   /** Set for a verdict. */
   readonly outcome?: 'pass' | 'fail' | 'unknown';

@@ -1,3 +1,3 @@
-export const FORMATS = ['text', 'json', 'csv'] as const;
+export const FORMATS = ['text', 'json', 'csv', 'md', 'html', 'sarif'] as const;
 
 export type Format = (typeof FORMATS)[number];

@@ -6,4 +6,7 @@ export const OUTPUTS: Readonly<Record<Format, () => Promise<{ output: Output }>>
   text: () => import('./text.js'),
   json: () => import('./json.js'),
   csv: () => import('./csv.js'),
+  md: () => import('./markdown.js'),
+  html: () => import('./html/page.js'),
+  sarif: () => import('./sarif.js'),
 };

@@ -1,5 +1,10 @@
-import type { Document, Figure, Section, ShownFinding, ShownTable } from '../model/document.js';
-import { groupedBy } from '../model/order.js';
+import {
+  isNumericColumn,
+  type Document,
+  type Figure,
+  type Section,
+  type ShownTable,
+} from '../model/document.js';
 import {
   readableCell,
   readableDenominator,
@@ -7,6 +12,7 @@ import {
   readableNumber,
   readableValue,
 } from '../model/readable.js';
+import { findingGroups, type FindingGroup } from './findings.js';
 import type { Output } from './output.js';
 import { printable } from '../model/printable.js';
 import { textChart } from './text-chart.js';
@@ -48,8 +54,7 @@ function gridBlock(table: ShownTable, columns: readonly string[], page: Page): B
   const body = shown.map((row) =>
     columns.map((c) => clipped(readableCell(row, c, table.kinds?.[c]), widest)),
   );
-  const isNumeric = (at: number): boolean =>
-    !['text', 'commit'].includes(table.kinds?.[columns[at] ?? ''] ?? 'text');
+  const isNumeric = (at: number): boolean => isNumericColumn(table, columns[at] ?? '');
   return [...aligned([head, ...body], isNumeric), ...more(table.rows.length - shown.length, page)];
 }
 
@@ -61,31 +66,21 @@ function tableBlock(table: ShownTable, page: Page): Block {
   return lines.length > 0 ? [`  ${printable(table.title)}`, ...lines] : [];
 }
 
-function findingsBlock(findings: readonly ShownFinding[], page: Page): Block {
-  const [first] = findings;
-  if (!first) return [];
-  const count = findings.length > 1 ? ` ×${readableNumber(findings.length)}` : '';
-  const lines = findings.slice(0, page.mostFindings).flatMap(({ finding: { path, line }, message }) => {
-    const place = path ? `${path}${line ? `:${line}` : ''}: ` : '';
-    return wrapped(place + message, page.width, '    - ');
-  });
+function findingsBlock({ code, level, meaning, lines }: FindingGroup, page: Page): Block {
+  const count = lines.length > 1 ? ` ×${readableNumber(lines.length)}` : '';
   return [
-    `  ${page.paint(LEVEL_COLOURS[first.level], `${first.level}: ${printable(first.finding.code)}`)}${count}`,
-    ...(first.meaning === '' ? [] : wrapped(first.meaning, page.width, '    ')),
-    ...lines,
-    ...more(findings.length - page.mostFindings, page, '    '),
+    `  ${page.paint(LEVEL_COLOURS[level], `${level}: ${printable(code)}`)}${count}`,
+    ...(meaning === '' ? [] : wrapped(meaning, page.width, '    ')),
+    ...lines.slice(0, page.mostFindings).flatMap((line) => wrapped(line, page.width, '    - ')),
+    ...more(lines.length - page.mostFindings, page, '    '),
   ];
 }
 
 function sectionBlocks({ title, figures, tables, findings }: Section, page: Page): Block[] {
-  // In the order of first appearance: a verdict puts the first broken link first.
-  const kindOf = ({ finding, level }: ShownFinding): string => `${finding.code} ${level}`;
-  const kinds = [...new Set(findings.map(kindOf))];
-  const byKind = groupedBy(findings, (finding) => kinds.indexOf(kindOf(finding)));
   return [
     [...(title === '' ? [] : [page.paint('bold', printable(title))]), ...figuresBlock(figures, page)],
     ...tables.map((table) => tableBlock(table, page)),
-    byKind.flatMap(([, group]) => findingsBlock(group, page)),
+    findingGroups(findings).flatMap((group) => findingsBlock(group, page)),
   ];
 }
 

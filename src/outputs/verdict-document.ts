@@ -16,6 +16,7 @@ export function describeVerdict(verdict: Verdict): Document {
   const { check, outcome, decision, summary, facts = {}, notes = [] } = verdict;
   return {
     kind: 'verdict',
+    name: check,
     title: `recount ${check}: ${outcome}${decision === undefined ? '' : ` (${decision})`}`,
     outcome,
     headlines: [summary],

@@ -1,0 +1,95 @@
+/** One self-contained page. It has no script and makes no request, and its policy forbids both. */
+import type { VNode } from 'preact';
+import { renderToString } from 'preact-render-to-string';
+import type { Document } from '../../model/document.js';
+import { printable } from '../../model/printable.js';
+import type { Output } from '../output.js';
+import { SectionView } from './section.js';
+import { STYLES } from './styles.js';
+
+const OUTCOMES = { pass: '✓ Passed', fail: '✕ Not passed', unknown: '? Could not be judged' };
+
+function List({ items, style }: { items: readonly string[]; style?: string }): VNode | null {
+  if (items.length === 0) return null;
+  return (
+    <ul class={style}>
+      {items.map((item) => (
+        <li>{printable(item)}</li>
+      ))}
+    </ul>
+  );
+}
+
+function Pinned({ document: { kind, facts, command } }: { document: Document }): VNode | null {
+  if (facts.length === 0) return null;
+  return (
+    <section class="pinned" aria-labelledby="pinned">
+      <h2 id="pinned">{kind === 'report' ? 'What was pinned' : 'What was checked'}</h2>
+      <dl>
+        {facts.map(([label, text]) => (
+          <>
+            <dt>{printable(label)}</dt>
+            <dd>{printable(text)}</dd>
+          </>
+        ))}
+        {command !== undefined && (
+          <>
+            <dt>Recompute</dt>
+            <dd>
+              <code>{command}</code>
+            </dd>
+          </>
+        )}
+      </dl>
+    </section>
+  );
+}
+
+function Page({ document }: { document: Document }): VNode {
+  const { title, outcome, sections, notes } = document;
+  const titled = sections.filter((section) => section.title !== '');
+  return (
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <title>{printable(title)}</title>
+        <style dangerouslySetInnerHTML={{ __html: STYLES }} />
+      </head>
+      <body>
+        <main>
+          <header>
+            {outcome && <p class={`outcome ${outcome}`}>{OUTCOMES[outcome]}</p>}
+            <h1>{printable(title)}</h1>
+            <List style="headlines" items={document.headlines} />
+            <List style="warnings" items={document.warnings} />
+          </header>
+          <Pinned document={document} />
+          {titled.length > 2 && (
+            <nav aria-label="Sections">
+              {titled.map((section) => (
+                <a href={`#${section.id}`}>{section.title}</a>
+              ))}
+              {notes.length > 0 && <a href="#limits">Limits</a>}
+            </nav>
+          )}
+          {sections.map((section) => (
+            <SectionView section={section} kind={document.kind} />
+          ))}
+          <footer id="limits">
+            {notes.map((note) => (
+              <>
+                <h2>{note.title}</h2>
+                <List items={note.items} />
+              </>
+            ))}
+          </footer>
+        </main>
+      </body>
+    </html>
+  );
+}
+
+export const output: Output = ({ document }) =>
+  `<!doctype html>\n${renderToString(<Page document={document} />)}\n`;

@@ -1,0 +1,141 @@
+/** The charts that have a labelled row for each item. */
+import type { ComponentChildren, VNode } from 'preact';
+import { printable } from '../../model/printable.js';
+import { readableCell, readableHeading, readableNumber, readableShare } from '../../model/readable.js';
+import type { Row } from '../../model/report.js';
+import { Legend, numberIn, percent, type Draw } from './chart-parts.js';
+
+const MOST_ROWS = 20;
+const MOST_CELLS = 120;
+
+function Line({
+  label,
+  note,
+  children,
+}: {
+  label: string;
+  note: string;
+  children: ComponentChildren;
+}): VNode {
+  return (
+    <>
+      <span class="name">{printable(label)}</span>
+      <span class="track">{children}</span>
+      <span class="note">{printable(note)}</span>
+    </>
+  );
+}
+
+function Rows({ lines }: { lines: readonly VNode[] }): VNode {
+  return (
+    <>
+      <div class="rows">{lines.slice(0, MOST_ROWS)}</div>
+      {lines.length > MOST_ROWS && (
+        <p class="rest">
+          The first {MOST_ROWS} of {readableNumber(lines.length)}.
+        </p>
+      )}
+    </>
+  );
+}
+
+export function seriesLegend(columns: readonly string[]): VNode | false {
+  return (
+    columns.length > 1 && (
+      <Legend entries={columns.map((column, index) => [`s${index}`, readableHeading(column)])} />
+    )
+  );
+}
+
+export function totalOf(row: Row | undefined, columns: readonly string[]): number {
+  return columns.reduce((sum, column) => sum + numberIn(row, column), 0);
+}
+
+export const rankedBars: Draw<'bars'> = ({ rows }, { label, values }) => {
+  const largest = rows.reduce((most, row) => Math.max(most, totalOf(row, values)), 0);
+  if (largest === 0) return undefined;
+  const lines = rows.map((row) => (
+    <Line label={readableCell(row, label)} note={readableNumber(totalOf(row, values))}>
+      {values.map(
+        (column, index) =>
+          numberIn(row, column) > 0 && (
+            <i class={`s${index}`} style={{ width: percent(numberIn(row, column) / largest) }} />
+          ),
+      )}
+    </Line>
+  ));
+  return (
+    <>
+      {seriesLegend(values)}
+      <Rows lines={lines} />
+    </>
+  );
+};
+
+export const funnel: Draw<'funnel'> = ({ rows }, { label, value }) => {
+  const whole = numberIn(rows[0], value);
+  if (whole === 0) return undefined;
+  const lines = rows.map((row) => {
+    const part = numberIn(row, value);
+    return (
+      <Line
+        label={readableCell(row, label)}
+        note={`${readableNumber(part)} · ${readableShare(part / whole)}`}
+      >
+        {part > 0 && <i class="s0" style={{ width: percent(part / whole) }} />}
+        <i class="lost" style={{ width: percent(1 - part / whole) }} />
+      </Line>
+    );
+  });
+  return <Rows lines={lines} />;
+};
+
+export const strips: Draw<'strips'> = ({ rows }, { label, state, legend }) => {
+  const states = new Map<string, string[]>();
+  for (const row of rows) {
+    const name = readableCell(row, label);
+    if (!states.has(name)) states.set(name, []);
+    states.get(name)?.push(row[state] === 'yes' || row[state] === 'no' ? row[state] : 'unknown');
+  }
+  const lines = [...states].map(([name, cells]) => (
+    <Line label={name} note={readableNumber(cells.length)}>
+      {cells.slice(0, MOST_CELLS).map((cell) => (
+        <i class={`cell is-${cell}`} />
+      ))}
+      {cells.length > MOST_CELLS && '…'}
+    </Line>
+  ));
+  return (
+    <div class="strips">
+      <Legend entries={Object.entries(legend).map(([cell, text]) => [`cell is-${cell}`, text])} />
+      <Rows lines={lines} />
+    </div>
+  );
+};
+
+export const pairs: Draw<'pairs'> = ({ rows }, { label, first, second, unit }) => {
+  const lines = rows.map((row) => {
+    const largest = Math.max(Math.abs(numberIn(row, first)), Math.abs(numberIn(row, second)));
+    return (
+      <>
+        {[first, second].map((column, index) => (
+          <Line
+            label={index === 0 ? readableCell(row, label) : ''}
+            note={readableCell({ ...row, unit: row[unit] ?? null }, column, 'value')}
+          >
+            {numberIn(row, column) !== 0 && (
+              <i class={`s${index}`} style={{ width: percent(Math.abs(numberIn(row, column)) / largest) }} />
+            )}
+          </Line>
+        ))}
+        <span class="gap" />
+      </>
+    );
+  });
+  return (
+    <div class="pairs">
+      {seriesLegend([first, second])}
+      <Rows lines={lines} />
+    </div>
+  );
+};

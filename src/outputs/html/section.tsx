@@ -1,0 +1,124 @@
+import type { VNode } from 'preact';
+import type { Document, Figure, Section, ShownTable } from '../../model/document.js';
+import { printable } from '../../model/printable.js';
+import { counted, readableDenominator, readableNumber, readableValue } from '../../model/readable.js';
+import { findingGroups, type FindingGroup } from '../findings.js';
+import { chartOf } from './charts.js';
+import { Grid } from './grid.js';
+
+const MOST_FINDINGS = 50;
+
+function FigureView({ figure }: { figure: Figure }): VNode {
+  const { id, label, value, unit, method, limit, reason } = figure;
+  return (
+    <details class={value === null ? 'figure none' : 'figure'}>
+      <summary>
+        <span class="label">{label}</span>
+        <span class="amount">
+          <b>{readableValue(value, unit)}</b> {value !== null && <small>{readableDenominator(figure)}</small>}
+        </span>
+      </summary>
+      {reason !== undefined && <p>Unknown: {printable(reason)}.</p>}
+      <p>{method}</p>
+      <p>
+        Limit: {limit}
+        {figure.as_exported &&
+          ' It rests on a field that can change after the cutoff, and is taken as exported.'}
+      </p>
+      <p>
+        Its rows, given the audit's options: <code>recount explain {id}</code>
+      </p>
+    </details>
+  );
+}
+
+function Figures({ figures }: { figures: readonly Figure[] }): VNode {
+  const [major, minor] = [figures.filter((f) => !f.isMinor), figures.filter((f) => f.isMinor)];
+  const cards = (some: readonly Figure[]): VNode => (
+    <div class="figures">
+      {some.map((figure) => (
+        <FigureView figure={figure} />
+      ))}
+    </div>
+  );
+  return (
+    <>
+      {major.length > 0 && cards(major)}
+      {minor.length > 0 && (
+        <details class="fold">
+          <summary>{counted(minor.length, 'more figure')}</summary>
+          {cards(minor)}
+        </details>
+      )}
+    </>
+  );
+}
+
+function TableView({ table, kind }: { table: ShownTable; kind: Document['kind'] }): VNode {
+  const chart = table.chart && chartOf(table, table.chart);
+  const isReport = kind === 'report';
+  const Heading = isReport ? 'h3' : 'h2';
+  const title = printable(table.title);
+  const size = counted(table.rows.length, 'row');
+  const rest = isReport ? `${table.id}.csv` : kind === 'verdict' ? '--format json' : '--format csv';
+  const brief = typeof table.brief === 'object' && !(chart && isReport) ? table.brief : undefined;
+  const isWholeInBrief = brief?.length === table.columns.length && (!isReport || table.rows.length <= 10);
+  const isShown = Boolean(chart ?? brief);
+  return (
+    <div class={isShown ? 'table shown' : 'table'}>
+      {isShown && <Heading>{title}</Heading>}
+      {chart && (
+        <div class="chart" role="img" aria-label={`Chart: ${title}. Its table follows.`}>
+          {chart}
+        </div>
+      )}
+      {brief && (
+        <Grid table={table} columns={brief} label={title} {...(isReport ? { most: 10 } : { rest })} />
+      )}
+      {!isWholeInBrief && (
+        <details class="fold">
+          <summary>{isShown ? `Full table, ${size}` : `${title}, ${size}`}</summary>
+          <Grid table={table} columns={table.columns} label={`${title}, in full`} rest={rest} />
+        </details>
+      )}
+    </div>
+  );
+}
+
+function Findings({ group, isReport }: { group: FindingGroup; isReport: boolean }): VNode {
+  const { code, level, meaning, lines } = group;
+  return (
+    <details class={`finding ${level}`} open={!isReport}>
+      <summary>
+        <span class="level">{level}</span> <code>{printable(code)}</code> × {readableNumber(lines.length)}
+        {meaning !== '' && <span class="meaning">{meaning}</span>}
+      </summary>
+      <ul>
+        {lines.slice(0, MOST_FINDINGS).map((line) => (
+          <li>{printable(line)}</li>
+        ))}
+      </ul>
+      {lines.length > MOST_FINDINGS && (
+        <p class="rest">
+          The first {MOST_FINDINGS}. All are in <code>{isReport ? 'findings.csv' : '--format csv'}</code>.
+        </p>
+      )}
+    </details>
+  );
+}
+
+export function SectionView({ section, kind }: { section: Section; kind: Document['kind'] }): VNode {
+  const tables = section.tables.filter(({ rows }) => rows.length > 0);
+  return (
+    <section id={section.id}>
+      {section.title !== '' && <h2>{printable(section.title)}</h2>}
+      <Figures figures={section.figures} />
+      {tables.map((table) => (
+        <TableView table={table} kind={kind} />
+      ))}
+      {findingGroups(section.findings).map((group) => (
+        <Findings group={group} isReport={kind === 'report'} />
+      ))}
+    </section>
+  );
+}

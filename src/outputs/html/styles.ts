@@ -1,0 +1,106 @@
+/** Series colours are Okabe and Ito's, which colour-blind readers can tell apart. No state is shown by colour alone. */
+const THEME = `
+:root { color-scheme: light dark; --page: #fff; --panel: #f5f6f8; --ink: #1b1f24; --soft: #565e69; --rule: #d9dde3;
+  --link: #005a8f; --good: #00664a; --bad: #a63c00; --warn: #7a5200; --blue: #0072b2; }
+@media screen and (prefers-color-scheme: dark) {
+  :root { --page: #14171b; --panel: #1e2329; --ink: #e8eaed; --soft: #a5adb8; --rule: #363d46;
+    --link: #7cc4ee; --good: #55d0a8; --bad: #ff9d66; --warn: #f0c060; --blue: #3d9bd6; }
+}
+.s0 { background: var(--blue) } .s1 { background: #e69f00 } .s2 { background: #cc79a7 } .s3 { background: #009e73 }
+.s4 { background: #9aa1ab } .s5 { background: #f0e442 } .s6 { background: #d55e00 } .s7 { background: #56b4e9 }
+`;
+
+const PAGE = `
+* { box-sizing: border-box }
+body { margin: 0; background: var(--page); color: var(--ink); overflow-wrap: anywhere;
+  font: 16px/1.55 system-ui, "Hiragino Sans", "Yu Gothic", "Noto Sans CJK JP", sans-serif; }
+main { max-width: 60rem; margin: auto; padding: 3rem 1.25rem }
+h1 { font-size: 1.9rem; line-height: 1.2; margin: 0 0 1.25rem }
+h2 { font-size: 1.35rem; margin: 2rem 0 .9rem }
+h3 { font-size: 1rem; margin: 1.75rem 0 .5rem }
+section > h2 { margin-top: 3rem; padding-top: 1.25rem; border-top: 1px solid var(--rule) }
+a { color: var(--link) }
+code { font: .88em ui-monospace, Menlo, Consolas, monospace }
+ul { padding-left: 1.25rem }
+summary { cursor: pointer }
+nav { display: flex; flex-wrap: wrap; gap: .4rem 1.1rem; margin-top: 1.25rem; font-size: .92rem }
+footer { margin-top: 3rem } footer:not(:empty) { border-top: 1px solid var(--rule) }
+footer h2 { font-size: 1.1rem; margin-bottom: 0 } footer li { margin: .3rem 0 }
+.outcome { font-weight: 700; margin: 0 0 .4rem } .pass { color: var(--good) } .fail { color: var(--bad) } .unknown { color: var(--warn) }
+.headlines { font-size: 1.12rem } .headlines li { margin: .45rem 0 }
+.headlines:has(li:only-child) { list-style: none; padding: 0 }
+.warnings { list-style: none; padding: .4rem 1rem; border-left: 4px solid #e69f00; background: var(--panel) }
+.warnings li { margin: .3rem 0 } .warnings li::before { content: "Warning: "; font-weight: 700 }
+.pinned { background: var(--panel); border-radius: 8px; padding: 1rem 1.25rem; margin-top: 1.75rem; font-size: .88rem }
+.pinned h2 { font-size: .95rem; margin: 0 0 .5rem; padding: 0; border: 0 }
+dl { display: grid; grid-template-columns: fit-content(35%) 1fr; gap: .2rem 1.25rem; margin: 0 }
+dt { color: var(--soft) } dd { margin: 0 }
+.figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(15rem, 1fr)); gap: .6rem; margin-top: .6rem }
+.figure { background: var(--panel); border-radius: 8px; padding: .7rem .9rem }
+.figure summary { display: block; position: relative }
+.figure summary::-webkit-details-marker { display: none }
+.figure summary::after { content: "method"; position: absolute; right: 0; bottom: .2rem; font-size: .75rem; color: var(--link) }
+.figure[open] summary::after { content: "close" }
+.figure .label { display: block; font-size: .86rem; color: var(--soft) }
+.figure b { font-size: 1.5rem; line-height: 1.3 } .figure small { color: var(--soft); white-space: nowrap }
+.figure.none b { font-weight: 400; font-size: 1.1rem; color: var(--soft) }
+.figure p { font-size: .85rem; margin: .5rem 0 0 }
+.fold { margin-top: .7rem } .fold > summary { font-size: .88rem; color: var(--link) }
+.scroll { overflow-x: auto; margin-top: .4rem }
+table { border-collapse: collapse; min-width: 100%; font-size: .88rem; font-variant-numeric: tabular-nums }
+th, td { text-align: left; vertical-align: top; padding: .35rem 1rem .35rem 0; border-bottom: 1px solid var(--rule); white-space: nowrap }
+th { color: var(--soft); font-weight: 600; white-space: normal; overflow-wrap: normal; vertical-align: bottom }
+th:last-child, td:last-child { padding-right: 0 }
+.number { text-align: right } .long { white-space: normal; min-width: 16rem }
+.rest, .caption { color: var(--soft); font-size: .8rem; margin: .4rem 0 0 } .caption { text-align: center; margin: 0 }
+.finding { margin-top: .9rem; padding: .1rem 0 .1rem .9rem; border-left: 4px solid var(--rule); font-size: .92rem }
+.finding .level { font-weight: 700; text-transform: capitalize } .finding .meaning { display: block; color: var(--soft) }
+.finding.error { border-color: #d55e00 } .finding.warning { border-color: #e69f00 } .finding ul { margin: .4rem 0 }
+`;
+
+const CHARTS = `
+.chart { font-size: .8rem; font-variant-numeric: tabular-nums; print-color-adjust: exact }
+.chart i { display: block; font-style: normal }
+.legend { display: flex; flex-wrap: wrap; gap: .2rem 1rem; margin-bottom: .6rem; color: var(--soft) }
+.legend span { display: flex; align-items: center; gap: .35rem } .legend i { width: .8rem; height: .8rem; border-radius: 2px }
+.plot { position: relative; height: 13rem; margin: 1.9rem 1.25rem 1.9rem 3rem; color: var(--soft); white-space: nowrap }
+.plot > * { position: absolute }
+.plot .y { left: 0; right: 0; border-top: 1px solid var(--rule) }
+.plot .y span { position: absolute; right: 100%; padding-right: .45rem; transform: translateY(-50%) }
+.plot .x { top: 100%; padding-top: .3rem; transform: translateX(-50%) }
+.columns { inset: 0; display: flex }
+.columns span { flex: 1; min-width: 0; display: flex; flex-direction: column-reverse; align-items: center }
+.columns i { width: 76%; max-width: 5rem; min-height: 1px; flex: none } .columns.dense i { width: 100% }
+.bucket { bottom: 0; min-height: 2px; border-inline: 1px solid var(--page) }
+.bucket span { position: absolute; bottom: 100%; left: 50%; transform: translateX(-50%); color: var(--ink) }
+.marker { top: -1.5rem; bottom: 0; border-left: 2px dashed var(--ink); padding-left: .4rem; color: var(--ink); font-weight: 600 }
+.plot svg { width: 100%; height: 100%; overflow: visible }
+.plot path { fill: none; stroke: #e69f00; stroke-width: 2; vector-effect: non-scaling-stroke }
+.chart .dot { width: 8px; height: 8px; border: 1.5px solid var(--soft); border-radius: 50% } .plot .dot { transform: translate(-50%, 50%) }
+.chart .dot.marked { background: var(--blue); border-color: var(--blue) } .legend .stroke { height: 2px; background: #e69f00 }
+.rows { display: grid; grid-template-columns: fit-content(38%) 1fr auto; gap: .35rem .75rem; align-items: center; font-size: .86rem }
+.track { display: flex; min-width: 0 } .track i { height: 1.1rem; min-width: 2px } .track .lost { background: var(--panel); min-width: 0 }
+.rows .note { text-align: right; white-space: nowrap }
+.strips .track { flex-wrap: wrap; gap: 3px } .track .cell { width: 1.1rem }
+.is-yes { background: var(--blue); border-radius: 50% !important } .is-no { background: #e69f00; border-radius: 2px }
+.is-unknown { border: 1.5px dashed var(--soft); border-radius: 2px }
+.pairs .rows { row-gap: 0 } .pairs .track i { height: .8rem } .pairs .gap { grid-column: 1 / -1; height: .7rem }
+`;
+
+const SMALL_AND_PRINT = `
+@media screen and (max-width: 36rem) {
+  main { padding: 1.5rem 1rem } h1 { font-size: 1.45rem } .headlines { font-size: 1rem }
+  dl { display: block } dd { margin-bottom: .4rem }
+  .figures { grid-template-columns: 1fr 1fr } .figure[open] { grid-column: 1 / -1 } .figure b { font-size: 1.25rem }
+  .figure small { display: block } .figure summary::after { content: "ⓘ" }
+  .chart { font-size: .72rem } .plot { height: 10rem; margin-left: 2.6rem } .spare { display: none }
+}
+@media print {
+  main { max-width: none; padding: 0 } nav, .fold:not([open]), .figure summary::after { display: none }
+  .figures { grid-template-columns: repeat(3, 1fr) } .figure, .pinned { border: 1px solid var(--rule) }
+  .figure, .chart, tr, .finding > summary { break-inside: avoid } h2, h3 { break-after: avoid }
+  .scroll { overflow: visible } td { white-space: normal }
+}
+`;
+
+export const STYLES = THEME + PAGE + CHARTS + SMALL_AND_PRINT;
