@@ -16,13 +16,11 @@ export function findingGroups(findings: readonly ShownFinding[]): FindingGroup[]
   const kindOf = ({ finding, level }: ShownFinding): string => `${finding.code} ${level}`;
   const kinds = [...new Set(findings.map(kindOf))];
   return groupedBy(findings, (finding) => kinds.indexOf(kindOf(finding))).flatMap(([, group]) =>
-    group
-      .slice(0, 1)
-      .map(({ finding, level, meaning }) => ({
-        code: finding.code,
-        level,
-        meaning,
-        lines: group.map(placed),
-      })),
+    group.slice(0, 1).map(({ finding, level, meaning }) => ({
+      code: finding.code,
+      level,
+      meaning,
+      lines: group.map(placed),
+    })),
   );
 }
