@@ -1,0 +1,191 @@
+/** The class of a commit or a pull request, and the mark that decided it. Unmarked work is not thereby a person's. */
+import type { Commit } from '../../model/commit.js';
+import { mapped, type Mailmap, type Missing, type Person } from '../../model/mailmap.js';
+import type { Account, PullRequest } from '../../model/pull-request.js';
+import type { IdentitySettings } from '../../options/identity.js';
+import { authorMark, bareLogin, declarations, type Declared } from './accounts.js';
+import { UNNAMED } from './catalogue.js';
+import { loginAt, markIndex, type Mark, type MarkIndex } from './mark-index.js';
+import { branchMarks, factsIn, lineScanner, NAMES_MODEL, NAMES_RUN, pullRequestScanner } from './marks.js';
+
+/** The first that applies. */
+export const CLASSES = ['agent', 'bot', 'shared', 'human', 'unattributed'] as const;
+
+export type AuthorClass = (typeof CLASSES)[number];
+
+/** Records that are alike share one of these, so that it costs a large export little. */
+export interface Attribution {
+  readonly class: AuthorClass;
+  /** What decided the class; null for `unattributed`. */
+  readonly mark: string | null;
+  /** The tool that the mark belongs to, if the catalogue has it. */
+  readonly tool: string | null;
+  /** Sorted. Empty unless the class is `agent`. */
+  readonly agents: readonly string[];
+  /** Empty if the class is `agent`. */
+  readonly hints: readonly Mark[];
+  readonly namesModel: boolean;
+  readonly namesRun: boolean;
+  /** A login or an address; null for a deleted account. */
+  readonly account: string | null;
+}
+
+export interface CommitAttribution extends Attribution {
+  /** After the mailmap. */
+  readonly author: Person;
+}
+
+/** What is known of an account before any text is read. */
+interface Holder {
+  readonly account: string | null;
+  readonly marks: readonly Mark[];
+  readonly isApp: boolean;
+  readonly declared: Declared | undefined;
+}
+
+/** Their pull requests quote other projects' release notes, marks and all. */
+const QUOTING_BOTS = new Set(['dependabot', 'renovate']);
+
+const MERGED_BRANCH =
+  /^Merge (?:pull request #\d+ from [^/\s]+\/|branch '|remote-tracking branch '[^/\s]+\/)([^\s']+)/;
+
+function decided(
+  { account, marks: own, isApp, declared }: Holder,
+  ids: readonly string[],
+  index: MarkIndex,
+): Attribution {
+  const marks = [...own, ...ids.toSorted().flatMap((id) => index.get(id) ?? [])];
+  const signed = marks.filter(({ kind }) => kind === 'agent');
+  const named = signed.filter(({ tool }) => tool !== UNNAMED);
+  const agents = named.length > 0 ? named : signed;
+  const common = {
+    account,
+    agents: [...new Set(agents.map(({ tool }) => tool))].sort(),
+    hints: agents.length > 0 ? [] : marks.filter(({ kind }) => kind === 'hint'),
+    namesModel: ids.includes(NAMES_MODEL),
+    namesRun: ids.includes(NAMES_RUN),
+  };
+  // A bot or an AI reviewer counts as the author only: its co-author line credits a suggestion.
+  const mark = agents[0] ?? own.find(({ kind }) => kind !== 'hint');
+  if (mark) return { ...common, class: agents[0] ? 'agent' : 'bot', mark: mark.id, tool: mark.tool };
+  if (isApp) return { ...common, class: 'bot', mark: 'form:bot-account', tool: null };
+  return {
+    ...common,
+    class: declared ?? 'unattributed',
+    mark: declared ? `config:${declared}_accounts` : null,
+    tool: null,
+  };
+}
+
+/** One account's attributions, each worked out once for a set of marks. */
+function attributions<Extra>(
+  holder: Holder,
+  index: MarkIndex,
+  extra: Extra,
+): (ids: readonly string[]) => Attribution & Extra {
+  const plain = { ...decided(holder, [], index), ...extra };
+  let known: Map<string, Attribution & Extra> | undefined;
+  return (ids) =>
+    ids.length === 0
+      ? plain
+      : remembered((known ??= new Map()), ids.join('\n'), () => ({
+          ...decided(holder, ids, index),
+          ...extra,
+        }));
+}
+
+function remembered<Key, Value>(known: Map<Key, Value>, key: Key, make: () => Value): Value {
+  let value = known.get(key);
+  if (value === undefined) known.set(key, (value = make()));
+  return value;
+}
+
+/** Make it once, and call it for each commit. `mailmap` is the snapshot's. */
+export function commitAttributor(
+  settings: IdentitySettings,
+  mailmap?: Mailmap | Missing,
+): (commit: Commit) => CommitAttribution {
+  const [index, declared] = [markIndex(settings), declarations(settings)];
+  const inLines = lineScanner(index);
+  const subjects = index.of('subject');
+  const initials = new Set(
+    subjects.flatMap(({ literal }) => [literal.charAt(0), literal.charAt(0).toUpperCase()]),
+  );
+  type Attribute = (ids: readonly string[]) => CommitAttribution;
+  const authors = new Map<string, Map<string, Attribute>>();
+  const committers = new Map<string, Map<string, string[]>>();
+
+  // Marks are sought in the raw identity, so that a mailmap cannot hide an agent.
+  function forAuthor(name: string, email: string): Attribute {
+    const author = mapped(mailmap, { name, email });
+    const suffixes = index.of('author').filter(({ literal }) => name.toLowerCase().endsWith(literal));
+    const holder = {
+      account: loginAt(author.email) ?? (author.email.toLowerCase() || null),
+      marks: [...index.atAddress(email), ...suffixes],
+      isApp: name.endsWith('[bot]') || email.includes('[bot]@'),
+      declared: declared(email, author.email, loginAt(email), loginAt(author.email), name, author.name),
+    };
+    return attributions(holder, index, { author });
+  }
+
+  function forCommitter(name: string, email: string): string[] {
+    const isTheirs = ({ literal }: Mark): boolean =>
+      email.toLowerCase() === literal || name.toLowerCase().endsWith(literal);
+    return index
+      .of('committer')
+      .filter(isTheirs)
+      .map(({ id }) => id);
+  }
+
+  function byPerson<Value>(
+    known: Map<string, Map<string, Value>>,
+    name: string,
+    email: string,
+    make: (name: string, email: string) => Value,
+  ): Value {
+    return (
+      known.get(email)?.get(name) ??
+      remembered(
+        remembered(known, email, () => new Map<string, Value>()),
+        name,
+        () => make(name, email),
+      )
+    );
+  }
+
+  return ({ authorName, authorEmail, committerName, committerEmail, message, parents }) => {
+    const attribute = byPerson(authors, authorName, authorEmail, forAuthor);
+    const ids = byPerson(committers, committerName, committerEmail, forCommitter).concat(inLines(message));
+    if (initials.has(message.charAt(0))) {
+      for (const { id, literal } of subjects)
+        if (message.slice(0, literal.length).toLowerCase() === literal) ids.push(id);
+    }
+    const branch = parents.length > 1 ? MERGED_BRANCH.exec(message)?.[1] : undefined;
+    if (branch !== undefined) ids.push(...branchMarks(branch, index));
+    const attribution = attribute(ids);
+    return attribution.class === 'agent' ? attribute([...ids, ...factsIn(message)]) : attribution;
+  };
+}
+
+/** Make it once, and call it for each pull request. */
+export function pullRequestAttributor(
+  settings: IdentitySettings,
+): (pr: Pick<PullRequest, 'author' | 'body' | 'headBranch' | 'marks'>) => Attribution {
+  const [index, declared] = [markIndex(settings), declarations(settings)];
+  const scan = pullRequestScanner(index);
+  const authors = new Map<string | undefined, (ids: readonly string[]) => Attribution>();
+
+  function forAuthor(author: Account | null): (ids: readonly string[]) => Attribution {
+    const mark = author && authorMark(author, index);
+    const holder = {
+      account: author?.login.toLowerCase() ?? null,
+      marks: mark ? [mark] : [],
+      isApp: author?.isBot ?? false,
+      declared: declared(author?.login),
+    };
+    const attribute = attributions(holder, index, {});
+    return QUOTING_BOTS.has(bareLogin(author?.login ?? '')) ? () => attribute([]) : attribute;
+  }
+
+  return (pr) => remembered(authors, pr.author?.login, () => forAuthor(pr.author))(scan(pr));
+}

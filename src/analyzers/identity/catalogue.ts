@@ -1,0 +1,124 @@
+/**
+ * The marks that tools leave, as seen in public repositories. Their kinds are model-labelled.
+ * Old reports are replayed with this list, so it only grows: a new mark goes in a new entry, under a new version.
+ */
+import type { CatalogueEntry } from '../../options/identity.js';
+
+export interface Entry extends Omit<CatalogueEntry, 'kind'> {
+  /** A hint is shown apart, and decides no class. */
+  readonly kind: CatalogueEntry['kind'] | 'hint';
+  /** A committer's whole address, or the end of a committer's name. */
+  readonly committers?: readonly string[];
+  /** How a commit's subject starts. */
+  readonly subjects?: readonly string[];
+  /** The tool as an `Assisted-by:` or `Generated-by:` line names it. */
+  readonly assistants?: readonly string[];
+  /** Forms that no literal text can state. `marks.ts` recognises each. */
+  readonly forms?: readonly string[];
+}
+
+/** The agent of a mark that says that one took part, but not which. */
+export const UNNAMED = 'unnamed';
+
+const NOREPLY = '@users.noreply.github.com';
+
+export const CATALOGUE: readonly (Entry & { readonly added: number })[] = [
+  {
+    added: 1,
+    name: 'Claude Code',
+    kind: 'agent',
+    addresses: ['noreply@anthropic.com', 'claude@anthropic.com'],
+    logins: ['claude[bot]'],
+    lines: ['Generated with [Claude Code]', 'Generated with Claude Code', 'Claude-Generated-By:'],
+    assistants: ['Claude'],
+    branches: ['claude/'],
+  },
+  {
+    added: 1,
+    name: 'Codex',
+    kind: 'agent',
+    addresses: ['codex@openai.com', 'noreply@openai.com'],
+    logins: ['chatgpt-codex-connector[bot]'],
+    assistants: ['Codex', 'OpenAI Codex'],
+    bodies: ['chatgpt.com/codex/tasks/'],
+    branches: ['codex/'],
+  },
+  {
+    added: 1,
+    name: 'Copilot',
+    kind: 'agent',
+    addresses: [`198982749+Copilot${NOREPLY}`, `223556219+Copilot${NOREPLY}`, 'copilot@github.com'],
+    logins: ['copilot-swe-agent[bot]'],
+    lines: ['Agent-Logs-Url:'],
+    assistants: ['Copilot', 'GitHub Copilot'],
+    bodies: ['START COPILOT CODING AGENT'],
+    branches: ['copilot/'],
+  },
+  { added: 1, name: 'Copilot', kind: 'hint', subjects: ['Initial plan'] },
+  {
+    added: 1,
+    name: 'Cursor',
+    kind: 'agent',
+    addresses: ['cursoragent@cursor.com', 'agent@cursor.sh'],
+    committers: ['cursoragent@cursor.com'],
+    logins: ['cursor[bot]'],
+    lines: ['Made-with: Cursor'],
+    assistants: ['Cursor'],
+    branches: ['cursor/'],
+  },
+  {
+    added: 1,
+    name: 'Devin',
+    kind: 'agent',
+    logins: ['devin-ai-integration[bot]'],
+    bodies: ['app.devin.ai/sessions/'],
+    branches: ['devin/'],
+  },
+  { added: 1, name: 'Jules', kind: 'agent', logins: ['google-labs-jules[bot]'] },
+  { added: 1, name: 'Jules', kind: 'hint', forms: ['branch-ending-in-task-number'] },
+  {
+    added: 1,
+    name: 'Aider',
+    kind: 'agent',
+    addresses: ['aider@aider.chat', 'noreply@aider.dev', 'noreply@aider.chat'],
+    author_suffixes: ['(aider)'],
+    subjects: ['aider: '],
+    assistants: ['Aider'],
+  },
+  // Aider marks the committer alone when it commits changes that a person made.
+  { added: 1, name: 'Aider', kind: 'hint', committers: ['(aider)'] },
+  { added: 1, name: 'Gemini', kind: 'agent', logins: ['gemini-cli[bot]'], assistants: ['Gemini'] },
+  { added: 1, name: 'OpenHands', kind: 'agent', addresses: ['openhands@all-hands.dev'] },
+  { added: 1, name: 'Amp', kind: 'agent', addresses: ['amp@ampcode.com'], lines: ['Amp-Thread-ID:'] },
+  {
+    added: 1,
+    name: 'opencode',
+    kind: 'agent',
+    logins: ['opencode-agent[bot]'],
+    assistants: ['OpenCode'],
+    branches: ['opencode/'],
+  },
+  { added: 1, name: 'Factory Droid', kind: 'agent', logins: ['factory-droid[bot]'] },
+  { added: 1, name: 'Junie', kind: 'agent', addresses: ['junie@jetbrains.com'] },
+  { added: 1, name: UNNAMED, kind: 'agent', forms: ['assisted-by-a-model', 'ai-assisted'] },
+  // Some projects credit people and scripts with these lines.
+  { added: 1, name: UNNAMED, kind: 'hint', forms: ['assisted-by'] },
+
+  {
+    added: 1,
+    name: 'Copilot code review',
+    kind: 'ai-reviewer',
+    addresses: [`175728472+Copilot${NOREPLY}`],
+    logins: ['copilot-pull-request-reviewer[bot]'],
+  },
+  { added: 1, name: 'Gemini Code Assist', kind: 'ai-reviewer', logins: ['gemini-code-assist[bot]'] },
+  { added: 1, name: 'CodeRabbit', kind: 'ai-reviewer', logins: ['coderabbitai[bot]'] },
+  { added: 1, name: 'Greptile', kind: 'ai-reviewer', logins: ['greptile-apps[bot]'] },
+
+  { added: 1, name: 'dependabot', kind: 'bot', logins: ['dependabot[bot]'] },
+  { added: 1, name: 'renovate', kind: 'bot', logins: ['renovate[bot]'] },
+  { added: 1, name: 'github-actions', kind: 'bot', logins: ['github-actions[bot]'] },
+  { added: 1, name: 'pre-commit-ci', kind: 'bot', logins: ['pre-commit-ci[bot]'] },
+  { added: 1, name: 'gemini-cli-robot', kind: 'bot', addresses: ['gemini-cli-robot@google.com'] },
+  { added: 1, name: 'OpenHands Bot', kind: 'bot', addresses: ['contact@all-hands.dev'] },
+];

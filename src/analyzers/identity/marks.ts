@@ -1,0 +1,125 @@
+/**
+ * Finds marks in text. Each is found whatever else the catalogue holds, so ids that were stored under a later
+ * catalogue give the same answer under an earlier one as the text would.
+ */
+import type { PullRequest } from '../../model/pull-request.js';
+import type { IdentitySettings } from '../../options/identity.js';
+import { markIndex, type MarkIndex } from './mark-index.js';
+
+export const NAMES_MODEL = 'fact:model';
+export const NAMES_RUN = 'fact:run';
+
+const MODEL = String.raw`\b(?:(?:opus|sonnet|haiku|claude|gpt|gemini|glm|qwen|grok)[ -]?\d|deepseek|o[134]-(?:mini|pro))`;
+const CREDITS_MODEL = new RegExp(
+  String.raw`(?:(?:co-authored|assisted|generated)-by:|generated with)[^\n<]{0,80}?(?:${MODEL}|aider \(\w)`,
+  'i',
+);
+const MODEL_LINE = /\n[ \t]*(?:AI-|Agent-|LLM-)?Model: *\S/;
+const RUN =
+  /^[ \t]*(?:amp-thread-id|agent-logs-url|claude-session|(?:[a-z]{1,20}-)?(?:run|session)-id): *\S|(?:chatgpt\.com\/codex\/tasks\/|app\.devin\.ai\/sessions\/|claude\.ai\/code\/session_|jules\.google\.com\/task\/)\w/im;
+
+/** Indents, bullets and emoji; not what opens a quotation, a heading or a checkbox. */
+const DECORATION = /^[^\p{L}\p{N}>"'`[#]*/u;
+const CO_AUTHOR = /co-authored-by ?:[^<>]{0,200}<([^<>]{1,200})>/g;
+const ASSISTED = /^(?:assisted|generated)-by ?: *(\S.*)/s;
+/** What may follow a tool's name. A surname may not. */
+const AFTER_TOOL =
+  /^(?:$|[:/,]| ?[(<[\d]|[ -](?:v?\d|(?:code|cli|agent|ai|opus|sonnet|haiku|pro|flash|gpt|with|via|using)\b))/;
+const IS_MODEL = new RegExp(String.raw`${MODEL}|^(?:chatgpt|llm|ai)(?:$|[:,]| \()`);
+const AI_ASSISTED = /^ai-assisted ?: *(?!no\b|none\b|false\b|n\/a)\w/;
+
+const NONE: readonly string[] = [];
+
+/** Whether the text names the model, and the run, behind the work. */
+export function factsIn(text: string): string[] {
+  const hasModel = CREDITS_MODEL.test(text) || MODEL_LINE.test(text);
+  return [...(hasModel ? [NAMES_MODEL] : []), ...(RUN.test(text) ? [NAMES_RUN] : [])];
+}
+
+function assistantsIn(value: string, index: MarkIndex): string[] {
+  const address = /<([^<>@]+@[^<>]+)>/.exec(value)?.[1];
+  const named =
+    address === undefined
+      ? index
+          .of('assistant')
+          .filter((m) => value.startsWith(m.literal) && AFTER_TOOL.test(value.slice(m.literal.length)))
+      : index.atAddress(address);
+  return [
+    ...named.map(({ id }) => id),
+    IS_MODEL.test(value) ? 'form:assisted-by-a-model' : 'form:assisted-by',
+  ];
+}
+
+function marksOnLine(whole: string, index: MarkIndex): string[] {
+  const line = whole.replace(DECORATION, '').trimEnd();
+  const ids: string[] = [];
+  for (const { 0: credit, 1: address = '', index: at } of line.matchAll(CO_AUTHOR)) {
+    // In the middle of a sentence it is a mention. At the end, the message has lost its line breaks.
+    const isCredit =
+      line.startsWith('co-authored-by') ||
+      (at + credit.length === line.length && !whole.trimStart().startsWith('>'));
+    if (isCredit) ids.push(...index.atAddress(address.trim()).map(({ id }) => id));
+  }
+  for (const { id, literal } of index.of('line')) if (line.startsWith(literal)) ids.push(id);
+  const assistant = ASSISTED.exec(line)?.[1];
+  if (assistant !== undefined) ids.push(...assistantsIn(assistant, index));
+  if (AI_ASSISTED.test(line)) ids.push('form:ai-assisted');
+  return ids;
+}
+
+function anyOf(literals: readonly string[], flags: string): RegExp {
+  const escaped = literals.map((literal) => literal.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  return new RegExp(escaped.join('|') || '(?!)', flags);
+}
+
+/** Scans every line, not only git's trailers. Most texts cost one search that finds nothing. */
+export function lineScanner(index: MarkIndex): (text: string) => readonly string[] {
+  const keys = ['co-authored-by', 'assisted-by', 'generated-by', 'ai-assisted'];
+  const candidate = anyOf([...keys, ...index.of('line').map(({ literal }) => literal)], 'gi');
+  return (text) => {
+    candidate.lastIndex = 0;
+    let ids = NONE;
+    while (candidate.test(text)) {
+      const start = text.lastIndexOf('\n', candidate.lastIndex - 1) + 1;
+      const end = text.indexOf('\n', candidate.lastIndex);
+      candidate.lastIndex = end < 0 ? text.length : end;
+      // A shell that did not expand `\n` leaves those two characters between the lines.
+      const lines = text.slice(start, candidate.lastIndex).toLowerCase().split('\\n');
+      ids = [...new Set([...ids, ...lines.flatMap((line) => marksOnLine(line, index))])];
+    }
+    return ids;
+  };
+}
+
+export function branchMarks(branch: string, index: MarkIndex): string[] {
+  const name = branch.toLowerCase();
+  const ids = index.of('branch').flatMap(({ id, literal }) => (name.startsWith(literal) ? [id] : []));
+  return /-\d{17,20}$/.test(name) ? [...ids, 'form:branch-ending-in-task-number'] : ids;
+}
+
+type Texts = Pick<PullRequest, 'body' | 'headBranch'> & Partial<Pick<PullRequest, 'marks'>>;
+
+export function pullRequestScanner(index: MarkIndex): (pr: Texts) => readonly string[] {
+  const inLines = lineScanner(index);
+  const bodies = index.of('body').map(({ id, literal }) => ({ id, pattern: anyOf([literal], 'i') }));
+  return ({ body, headBranch, marks = NONE }) => {
+    const ids = [...marks, ...(headBranch ? branchMarks(headBranch, index) : NONE)];
+    if (body) {
+      ids.push(...inLines(body), ...factsIn(body));
+      for (const { id, pattern } of bodies) if (pattern.test(body)) ids.push(id);
+    }
+    return ids.length === 0 ? NONE : [...new Set(ids)].sort();
+  };
+}
+
+const scanners = new WeakMap<object, (pr: Texts) => readonly string[]>();
+
+/**
+ * The ids of the marks in a pull request's body and head branch, with those that it already carries, sorted.
+ * An id holds only the catalogue's text, never the pull request's. Pass the user's `catalogue` to keep its marks too.
+ */
+export function marksOf(pr: Texts, catalogue?: IdentitySettings['catalogue']): readonly string[] {
+  const scan = scanners.get(catalogue ?? NONE) ?? pullRequestScanner(markIndex({ catalogue }));
+  scanners.set(catalogue ?? NONE, scan);
+  return scan(pr);
+}

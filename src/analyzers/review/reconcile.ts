@@ -1,0 +1,123 @@
+/**
+ * Which merged pull request brought each first-parent commit. A commit is called unexplained only where the
+ * export could have explained it.
+ */
+import { firstParentLine, type Commit, type History } from '../../model/commit.js';
+import { sortedBy } from '../../model/order.js';
+import type { PullRequest } from '../../model/pull-request.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import { doubter, numberNamedBy } from './doubts.js';
+
+export type Origin =
+  | { readonly kind: 'pull-request'; readonly pr: PullRequest }
+  | { readonly kind: 'none' }
+  | { readonly kind: 'unknown'; readonly reason: string };
+
+export interface Reconciliation {
+  /** For every first-parent commit, by id, from the tip back. A rebased pull request has several. */
+  readonly origins: ReadonlyMap<string, Origin>;
+  /** The merged pull requests whose merge commit the snapshot reaches, on the first-parent line or off it. */
+  readonly landed: ReadonlySet<PullRequest>;
+}
+
+/** A forge writes the commits of a rebase merge in one go. */
+const ONE_REBASE_MS = 10_000;
+
+const NONE: Origin = { kind: 'none' };
+const MAYBE_REBASED: Origin = {
+  kind: 'unknown',
+  reason: 'it may belong to the rebased pull request that follows it: export commit counts and head commits',
+};
+
+/** Finds a commit by its id, which a table may have shortened. */
+function commitFinder({ commits }: History): (id: string | null | undefined) => Commit | undefined {
+  const idLength = commits.keys().next().value?.length ?? 0;
+  const byLength = new Map<number, Map<string, Commit | undefined>>();
+  return (id) => {
+    if (!id || id.length >= idLength) return commits.get(id ?? '');
+    let byPrefix = byLength.get(id.length);
+    if (!byPrefix) {
+      byLength.set(id.length, (byPrefix = new Map<string, Commit | undefined>()));
+      for (const commit of commits.values()) {
+        const prefix = commit.id.slice(0, id.length);
+        byPrefix.set(prefix, byPrefix.has(prefix) ? undefined : commit);
+      }
+    }
+    return byPrefix.get(id);
+  };
+}
+
+function isSameRebase(commit: Commit, last: Commit): boolean {
+  if (commit.committedAt === null || last.committedAt === null) return false;
+  return (
+    commit.committerEmail === last.committerEmail &&
+    Math.abs(last.committedAt - commit.committedAt) <= ONE_REBASE_MS
+  );
+}
+
+/** The origins of the commits just beneath `last`, a pull request's merge commit, that are or may be its own too. */
+function beneath(pr: PullRequest, last: Commit, earlier: readonly Commit[]): Origin[] {
+  const isFastForward = Boolean(pr.headCommit && last.id.startsWith(pr.headCommit));
+  const isSquash = pr.number !== null && numberNamedBy(last) === pr.number;
+  if (!isFastForward && (last.parents.length > 1 || isSquash)) return [];
+  const own: Origin = { kind: 'pull-request', pr };
+  const origins: Origin[] = [];
+  let isSure = pr.commitCount !== undefined && last.parents.length === 1;
+  for (const commit of earlier.slice(0, Math.max((pr.commitCount ?? Infinity) - 1, 0))) {
+    // Commits that were rewritten for the merge are no merges themselves, and no older than the pull request.
+    const isRewritten = Boolean(pr.headCommit) && !isFastForward;
+    const isOlder = (commit.committedAt ?? Infinity) < pr.createdAt && !isSameRebase(commit, last);
+    if (commit.parents.length === 0 || (isRewritten && (commit.parents.length > 1 || isOlder))) break;
+    isSure &&= commit.parents.length === 1 && (isFastForward || isSameRebase(commit, last));
+    origins.push(isSure ? own : MAYBE_REBASED);
+  }
+  return origins;
+}
+
+/** Undefined without both a history and an export. */
+export function reconcile(
+  { history, prs, earlierPrs = [] }: Pick<Snapshot, 'history' | 'prs' | 'earlierPrs'>,
+  settings: { readonly pr_author?: string | undefined },
+): Reconciliation | undefined {
+  if (!history || !prs) return undefined;
+  const all = [...earlierPrs, ...prs];
+  const find = commitFinder(history);
+  const merged = all.filter(({ status }) => status === 'merged');
+  const landed = new Set(merged.filter((pr) => find(pr.mergeCommit)));
+  const [byMerge, byHead] = [
+    new Map<string | undefined, PullRequest>(),
+    new Map<string | undefined, PullRequest>(),
+  ];
+  // Where two name one commit, the first to be merged keeps it.
+  const known = merged.filter((pr) => landed.has(pr) || find(pr.headCommit));
+  for (const pr of sortedBy(
+    known,
+    ({ mergedAt }) => mergedAt,
+    ({ key }) => key,
+  ).reverse()) {
+    if (landed.has(pr)) byMerge.set(find(pr.mergeCommit)?.id, pr);
+    else byHead.set(find(pr.headCommit)?.id, pr);
+  }
+  const landing = (commit: Commit): PullRequest | undefined =>
+    byMerge.get(commit.id) ?? byHead.get(commit.parents[1]) ?? byHead.get(commit.id);
+
+  const line = firstParentLine(history);
+  const ends = line.flatMap((commit, at) => (landing(commit) ? [at] : []));
+  const origins = new Map<string, Origin>(line.map(({ id }) => [id, NONE]));
+  const placed = new Set(landed);
+  for (const [nth, at] of ends.entries()) {
+    const [last, ...earlier] = line.slice(at, ends[nth + 1]);
+    const pr = last && landing(last);
+    if (!pr) continue;
+    placed.add(pr);
+    origins.set(last.id, { kind: 'pull-request', pr });
+    for (const [step, origin] of beneath(pr, last, earlier).entries())
+      origins.set(earlier[step]?.id ?? '', origin);
+  }
+  const doubt = doubter(all, placed, settings.pr_author);
+  for (const commit of line) {
+    const reason = origins.get(commit.id) === NONE ? doubt(commit) : undefined;
+    if (reason !== undefined) origins.set(commit.id, { kind: 'unknown', reason });
+  }
+  return { origins, landed };
+}
