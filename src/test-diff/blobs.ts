@@ -14,10 +14,16 @@ export type Text = { readonly text: string } | { readonly reason: string };
 
 const decoder = new TextDecoder();
 
-export function textOf(id: string | null, blobs: ReadonlyMap<string, Uint8Array>): Text {
+export function textOf(
+  id: string | null,
+  blobs: ReadonlyMap<string, Uint8Array>,
+  takesAnyBytes = false,
+): Text {
   if (id === null) return { text: '' };
   const bytes = blobs.get(id);
   if (!bytes) return { reason: 'its content is missing' };
+  if (takesAnyBytes && (bytes.length > LARGEST_FILE_BYTES || bytes.includes(0)))
+    return { text: `${bytes.length} bytes, ${id}` };
   if (bytes.length > LARGEST_FILE_BYTES) return { reason: 'is larger than 2 MiB' };
   return bytes.includes(0) ? { reason: 'is not UTF-8 text' } : { text: decoder.decode(bytes) };
 }

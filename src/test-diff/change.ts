@@ -131,12 +131,16 @@ export function createTestDiffer(policy: TestPathPolicy = {}): TestDiffer {
     for (const file of wanted) {
       const { path } = file;
       const role = roleOf(path);
-      const [before, after] = [textOf(file.before, blobs), textOf(file.after, blobs)];
+      const reader = 'reader' in role ? role.reader : undefined;
+      const [before, after] = [
+        textOf(file.before, blobs, reader?.readsAnyBytes),
+        textOf(file.after, blobs, reader?.readsAnyBytes),
+      ];
       if ('reason' in before) unknown.push({ path, reason: before.reason });
       else if ('reason' in after) unknown.push({ path, reason: after.reason });
-      else if (role.kind === 'config')
-        configs.push({ path, before: before.text, after: after.text, reader: role.reader });
-      else if (role.kind === 'code') {
+      else {
+        if (reader) configs.push({ path, before: before.text, after: after.text, reader });
+        if (role.kind !== 'code') continue;
         const { language } = role;
         if (
           language.telltale &&

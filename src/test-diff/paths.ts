@@ -7,7 +7,12 @@ import type { Language } from './languages/language.js';
 
 export type Role =
   /** `isNamed`: a runner finds the file by its name, not just by its folder. */
-  | { readonly kind: 'code'; readonly language: Language; readonly isNamed: boolean }
+  | {
+      readonly kind: 'code';
+      readonly language: Language;
+      readonly isNamed: boolean;
+      readonly reader: ConfigReader | undefined;
+    }
   | { readonly kind: 'config'; readonly reader: ConfigReader }
   | { readonly kind: 'foreign' }
   /** Code in a known language that is not a test. */
@@ -16,7 +21,8 @@ export type Role =
 
 const TEST_FOLDER =
   /(^|\/)(tests?|specs?|__tests__|e2e|testing|[\w-]+[-_]tests?|test[-_]?(utils?|helpers?|support)|\w+Test)\//;
-const NOT_RUN = /(^|\/)(node_modules|vendor|third_party|testdata|(__)?fixtures?(__)?)\//;
+const VENDORED = /(^|\/)(node_modules|vendor|third_party)\//;
+const FIXTURES = /(^|\/)(testdata|(__)?fixtures?(__)?)\//;
 const FOREIGN =
   /\.(cs|fs|vb|php|kts?|scala|groovy|swift|mm?|c|cc|cpp|cxx|exs?|erl|dart|bats|sh|ps1|pl|t|lua|hs|ml|clj[sc]?|jl|[rR]|zig|nim|cr|sol|coffee|feature|robot|elm)$/;
 const FOREIGN_TEST =
@@ -29,17 +35,20 @@ function matcherOf(globs: readonly string[] = []): (path: string) => boolean {
 export function rolesUnder(policy: TestPathPolicy): (path: string) => Role {
   const [isDeclared, isIgnored] = [matcherOf(policy.testPaths), matcherOf(policy.ignorePaths)];
   return (path) => {
-    if (isIgnored(path) || (NOT_RUN.test(path) && !isDeclared(path))) return { kind: 'other' };
+    if (isIgnored(path) || (VENDORED.test(path) && !isDeclared(path))) return { kind: 'other' };
     const reader = CONFIG_READERS.find(({ files }) => files.test(path));
-    if (reader) return { kind: 'config', reader };
+    if (reader?.readsAnyBytes) return { kind: 'config', reader };
+    if (FIXTURES.test(path) && !isDeclared(path)) return { kind: 'other' };
     const language = LANGUAGES.find(({ extensions }) => extensions.test(path));
     if (!language) {
+      if (reader) return { kind: 'config', reader };
       const isTest =
         isDeclared(path) || (FOREIGN.test(path) && (FOREIGN_TEST.test(path) || TEST_FOLDER.test(path)));
       return { kind: isTest ? 'foreign' : 'other' };
     }
     const isNamed = isDeclared(path) || language.testFiles.test(path);
     const isRead = isNamed || TEST_FOLDER.test(path) || language.supportFiles?.test(path);
-    return isRead ? { kind: 'code', language, isNamed } : { kind: 'source' };
+    if (isRead) return { kind: 'code', language, isNamed, reader };
+    return reader ? { kind: 'config', reader } : { kind: 'source' };
   };
 }

@@ -28,9 +28,20 @@ const isInside = (inner: Node, outer: Node): boolean =>
   !isLiteral(inner) &&
   [...nodesIn([outer])].some((each) => keyOf(each) === keyOf(inner));
 
+const rootsOf = (of: Node): Node[] =>
+  of.kind === 'member' || of.text === 'index' ? [of, ...rootsOf(part(of, 0))] : [of];
+
 /** Whether one subject is read off the other, as `list.length` is off `list`. */
+function isReadOff(piece: Check, whole: Check): boolean {
+  const { full } = whole.subject;
+  return (
+    isInside(whole.claim.subject, piece.claim.subject) ||
+    (full.kind === 'call' && rootsOf(piece.subject.full).some((each) => keyOf(each) === keyOf(full)))
+  );
+}
+
 function isRelated(a: Check, b: Check): boolean {
-  return isInside(a.claim.subject, b.claim.subject) || isInside(b.claim.subject, a.claim.subject);
+  return isReadOff(a, b) || isReadOff(b, a);
 }
 
 /** Matches the checks of two versions of a test, from the surest sign that two are one to the least sure. */
@@ -106,7 +117,7 @@ function isRestated(check: Check, gained: readonly Check[]): boolean {
   const related = gained.filter(
     (each) => each.claim.relation === 'equal' && !each.claim.negated && isRelated(check, each),
   );
-  const isWhole = related.some((each) => isInside(each.claim.subject, check.claim.subject));
+  const isWhole = related.some((each) => isReadOff(check, each));
   if (
     isWhole &&
     (check.claim.subject.text === 'length' || check.claim.relation !== 'equal' || check.claim.negated)
@@ -149,7 +160,16 @@ function changesOf(test: string, before: Check, after: Check): Suspicion[] {
     relationOf(before) === relationOf(after) &&
     valueOf(before) !== valueOf(after) &&
     sides(before) === sides(after);
-  const codes = isSwapped ? [] : judge(before, after);
+  const isNarrowed =
+    before.claim.relation === 'equal' &&
+    !expectsTheSame(before, after) &&
+    isReadOff(after, before) &&
+    !isReadOff(before, after);
+  const codes = isSwapped
+    ? []
+    : isNarrowed && /^(map|list)$/.test(before.expected[0]?.full.kind ?? '')
+      ? ['assertion-loosened' as const]
+      : judge(before, after);
   if (codes.length === 0 && after.guarded && !before.guarded) {
     return [
       report('assertion-loosened', test, before, {

@@ -96,6 +96,16 @@ function isWider(before: Check, after: Check): boolean {
   });
 }
 
+/** How far each number in a bound has moved. NaN where more than numbers differ. */
+function shiftsBetween(before: Node, after: Node): number[] {
+  if (keyOf(before) === keyOf(after)) return [];
+  const shift = numberOf(after) - numberOf(before);
+  const isAlike =
+    before.kind === after.kind && before.text === after.text && before.parts.length === after.parts.length;
+  if (!Number.isNaN(shift) || !isAlike || /^[-/]$/.test(before.text)) return [shift];
+  return before.parts.flatMap((each, index) => shiftsBetween(each, part(after, index)));
+}
+
 function judgeSameRelation(before: Check, after: Check): TestFindingCode[] {
   const { relation, negated } = after.claim;
   const [old, now] = [fullOf(before), fullOf(after)];
@@ -105,9 +115,19 @@ function judgeSameRelation(before: Check, after: Check): TestFindingCode[] {
     return isWider(before, after) || (isTwin && !isMoot) ? ['assertion-loosened'] : [];
   }
   if (relation === 'above' || relation === 'below') {
-    const shift = numberOf(now[0] ?? NOTHING) - numberOf(old[0] ?? NOTHING);
-    if (shift === 0) return [];
-    if (relation === 'above' ? shift < 0 : shift > 0) return ['assertion-loosened'];
+    const shifts = shiftsBetween(old[0] ?? NOTHING, now[0] ?? NOTHING).filter((shift) => shift !== 0);
+    if (shifts.length === 0) return [];
+    if (shifts.every((shift) => (relation === 'above' ? shift < 0 : shift > 0)))
+      return ['assertion-loosened'];
+  }
+  if (
+    (relation === 'prefix' || relation === 'suffix') &&
+    old[0]?.kind === 'text' &&
+    now[0]?.kind === 'text'
+  ) {
+    const isShortened =
+      relation === 'prefix' ? old[0].text.startsWith(now[0].text) : old[0].text.endsWith(now[0].text);
+    return isShortened && !negated ? ['assertion-loosened'] : ['expectation-changed'];
   }
   const isPartial = rankOf(after) === 3 || rankOf(after) === 4;
   const isWithin = (some: readonly Node[], all: readonly Node[]): boolean =>

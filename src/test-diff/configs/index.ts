@@ -1,3 +1,5 @@
 import type { ConfigReader } from './reader.js';
+import { runs } from './runs.js';
+import { snapshots } from './snapshots.js';
 
-export const CONFIG_READERS: readonly ConfigReader[] = [];
+export const CONFIG_READERS: readonly ConfigReader[] = [snapshots, runs];

@@ -118,6 +118,8 @@ const rules = byWord<Rule>({
       field(raw, 'consequence'),
       nested(fieldsNamed(raw, 'alternative')),
     ]),
+  conditional_expression: ({ parts: [then = NOTHING, condition = NOTHING, otherwise = NOTHING] }) =>
+    node('if', '', [condition, then, otherwise]),
   elif_clause: shaped('if', 'condition', 'consequence'),
   case_clause: (raw) => arm(raw.parts.slice(0, -1), [last(raw)]),
   for_statement: shaped('loop', 'left', 'right', 'body'),

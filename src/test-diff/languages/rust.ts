@@ -169,7 +169,13 @@ const rules = byWord<Rule>({
   'integer_literal float_literal': number,
   boolean_literal: (raw) => node('word', raw.source),
   identifier: (raw) => (raw.source === 'None' ? node('word', 'null') : asWritten(raw)),
-  'array_expression tuple_expression tuple_pattern arguments parameters closure_parameters': all('list'),
+  'array_expression tuple_expression tuple_pattern arguments closure_parameters': all('list'),
+  parameters: (raw) =>
+    node(
+      'list',
+      '',
+      raw.parts.filter((each) => each.text !== 'attribute'),
+    ),
   struct_expression: only('body'),
   field_initializer_list: all('map'),
   field_initializer: keyed('field', 'value'),

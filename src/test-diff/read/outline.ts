@@ -98,7 +98,9 @@ export function outlineOf(file: Source, root: Node): Outline {
     };
   }
 
-  function define(name: string, value: Node, offset: number, { scope }: Context): void {
+  function define(name: string, value: Node, offset: number, { scope, name: suite }: Context): void {
+    // Where tests share a file with the code they test, that code is no helper of theirs.
+    if (language.telltale && !`${file.path} ${suite}`.includes('test')) return;
     const definition = { name, value, offset, scope };
     scope.definitions.set(name, definition);
     definitions.push(definition);
