@@ -12,11 +12,11 @@ export interface TaskRef {
 
 /** What one commit did to one task. */
 export type TaskEvent = TaskRef & { readonly commit: string } & (
-    | { readonly kind: 'listed' | 'done' }
+    | { readonly kind: 'listed' }
     /** It was moved, renumbered or retitled, and is still the task that had the key `was`. */
     | { readonly kind: 'renamed'; readonly was: string }
-    /** From done to not done. `isOlder` says that the new row was last updated before the one that it replaces. */
-    | { readonly kind: 'undone'; readonly isOlder: boolean }
+    /** `isOlder` says that the new row was last updated before the one that it replaces. */
+    | { readonly kind: 'done' | 'undone'; readonly isOlder: boolean }
     /** The id of this done task now belongs to one with another title, which is not done. */
     | { readonly kind: 'replaced' }
   );

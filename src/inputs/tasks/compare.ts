@@ -97,12 +97,15 @@ export function eventsOf(commit: string, files: readonly ChangedFile[]): TaskEve
   for (const [old, now] of [...kept, ...pairUp(gone, come)]) {
     const [was, task] = [about(old).key, about(now)];
     if (was !== task.key) events.push({ ...task, kind: 'renamed', was });
-    if (now.task.isDone && !old.task.isDone) events.push({ ...task, kind: 'done' });
-    if (old.task.isDone && !now.task.isDone) {
-      const isOlder = (now.task.updatedAt ?? Infinity) < (old.task.updatedAt ?? -Infinity);
-      events.push({ ...task, kind: 'undone', isOlder });
-    }
+    if (now.task.isDone === old.task.isDone) continue;
+    const isOlder = (now.task.updatedAt ?? Infinity) < (old.task.updatedAt ?? -Infinity);
+    events.push({ ...task, kind: now.task.isDone ? 'done' : 'undone', isOlder });
   }
-  for (const entry of come) events.push({ ...about(entry), kind: entry.task.isDone ? 'done' : 'listed' });
+  for (const entry of come) {
+    events.push({
+      ...about(entry),
+      ...(entry.task.isDone ? { kind: 'done', isOlder: false } : { kind: 'listed' }),
+    });
+  }
   return events;
 }

@@ -49,9 +49,10 @@ export const taskmaster: Tracker = {
     const json = jsonIn(textOf(bytes));
     if (json === undefined) return NOT_JSON;
     // A file from before tags is what became the tag `master`.
-    const tags = [['master', json], ...Object.entries(json ?? {})].flatMap(([name, value]) => {
+    const named: [string, unknown][] = [['master', json], ...Object.entries(json ?? {})];
+    const tags = named.flatMap(([name, value]) => {
       const { data } = tag.safeParse(value);
-      return data ? [data.tasks.flatMap((task) => tasksOf(task, String(name)))] : [];
+      return data ? [data.tasks.flatMap((task) => tasksOf(task, name))] : [];
     });
     return tags.length > 0 ? fileOf(tags.flat(), 'a task has no id') : NO_LIST;
   },
