@@ -7,6 +7,7 @@ import { cutPullRequests } from './pull-requests.js';
 export function asOf(records: Records, boundary: Boundary): Snapshot {
   return {
     window: boundary.window,
+    mailmap: records.mailmap,
     ...(records.history && cutHistory(records.history, boundary)),
     ...(records.prs && cutPullRequests(records.prs, boundary)),
   };

@@ -1,4 +1,5 @@
 import type { Records } from '../model/snapshot.js';
+import { readMailmap } from './mailmap.js';
 import { readPullRequestEvidence } from './pull-requests.js';
 import type { Sources } from './sources.js';
 
@@ -6,5 +7,6 @@ import type { Sources } from './sources.js';
 export async function readRecords(sources: Sources): Promise<Records> {
   return {
     prs: await readPullRequestEvidence(sources),
+    mailmap: await readMailmap(sources),
   };
 }

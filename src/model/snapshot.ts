@@ -1,4 +1,5 @@
 import type { Commit, History } from './commit.js';
+import type { Mailmap, Missing } from './mailmap.js';
 import type { ExportedPullRequest, PullRequest } from './pull-request.js';
 import type { Admitted, Window } from './time.js';
 
@@ -7,6 +8,7 @@ export interface Records {
   /** `isPinned` says that the tip is the snapshot as it is, and must not be rewound to the cutoff. */
   readonly history?: (History & { readonly isPinned: boolean }) | undefined;
   readonly prs?: readonly ExportedPullRequest[] | undefined;
+  readonly mailmap?: Mailmap | Missing | undefined;
 }
 
 /** The evidence as it stood at the cutoff: all that an analyzer can see. */
@@ -20,6 +22,8 @@ export interface Snapshot {
   readonly prs?: readonly PullRequest[] | undefined;
   /** Those created before `since`. They are not counted, but may explain a commit in the window. */
   readonly earlierPrs?: readonly PullRequest[] | undefined;
+  /** That of the snapshot commit. */
+  readonly mailmap?: Mailmap | Missing | undefined;
 }
 
 /** Told what a long step is doing, in a few words. */

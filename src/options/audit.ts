@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { commaList, paths, seconds, text, toggle } from './fields.js';
+import { identityOptions } from './identity.js';
 import { readingOptions, repositoryOptions } from './reading.js';
 
 /** The options that name evidence files. Each key is also the `kind` of those files in a report. */
@@ -26,6 +27,7 @@ export const sourceOptions = {
 export const auditOptions = z.strictObject({
   ...sourceOptions,
   ...readingOptions,
+  ...identityOptions,
   only: commaList.optional().describe('Run only these analyzers'),
   title: text.optional().describe('A title for the report'),
   skip_missing: toggle.optional().describe('List files that a partial clone lacks as unknown, and go on'),
