@@ -2,6 +2,7 @@ import type { Records, Snapshot } from '../model/snapshot.js';
 import type { Boundary } from './boundary.js';
 import { cutHistory } from './history.js';
 import { cutPullRequests } from './pull-requests.js';
+import { cutTasks } from './tasks.js';
 
 /** The one way from records to an analyzer: state is rebuilt from events dated at or before the cutoff. */
 export function asOf(records: Records, boundary: Boundary): Snapshot {
@@ -10,5 +11,6 @@ export function asOf(records: Records, boundary: Boundary): Snapshot {
     mailmap: records.mailmap,
     ...(records.history && cutHistory(records.history, boundary)),
     ...(records.prs && cutPullRequests(records.prs, boundary)),
+    ...(records.tasks && records.history && cutTasks(records.tasks, records.history, boundary)),
   };
 }

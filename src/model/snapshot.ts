@@ -1,6 +1,7 @@
 import type { Commit, History } from './commit.js';
 import type { Mailmap, Missing } from './mailmap.js';
 import type { ExportedPullRequest, PullRequest } from './pull-request.js';
+import type { TaskHistory } from './task.js';
 import type { Admitted, Window } from './time.js';
 
 /** The evidence as it was read. A kind that was not given is undefined, which is not the same as empty. */
@@ -8,6 +9,7 @@ export interface Records {
   /** `isPinned` says that the tip is the snapshot as it is, and must not be rewound to the cutoff. */
   readonly history?: (History & { readonly isPinned: boolean }) | undefined;
   readonly prs?: readonly ExportedPullRequest[] | undefined;
+  readonly tasks?: TaskHistory | undefined;
   readonly mailmap?: Mailmap | Missing | undefined;
 }
 
@@ -22,6 +24,8 @@ export interface Snapshot {
   readonly prs?: readonly PullRequest[] | undefined;
   /** Those created before `since`. They are not counted, but may explain a commit in the window. */
   readonly earlierPrs?: readonly PullRequest[] | undefined;
+  /** The task files beneath the snapshot commit, whatever `since` is. */
+  readonly tasks?: TaskHistory | undefined;
   /** That of the snapshot commit. */
   readonly mailmap?: Mailmap | Missing | undefined;
 }
