@@ -1,6 +1,7 @@
-import { dirname, resolve } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import type { Format } from '../model/format.js';
 import { EVIDENCE_KINDS, type AuditOptions } from '../options/audit.js';
+import type { Claim } from '../options/claims.js';
 import { configFile } from '../options/config.js';
 import { openInputs } from './files/inputs.js';
 import { parseYaml } from './yaml.js';
@@ -8,6 +9,8 @@ import { parseYaml } from './yaml.js';
 export interface Config {
   /** Ready for `audit`, with every path made absolute. */
   readonly options: AuditOptions;
+  /** For `check`, beside the options. Their paths are relative to `options.root`. */
+  readonly claims: Claim[];
   readonly format: Format | undefined;
   readonly out: string | undefined;
 }
@@ -20,20 +23,28 @@ export async function loadConfig(path: string): Promise<Config> {
     schema: _version,
     format,
     out,
+    claims = [],
     ...options
   } = parseYaml(await file.text(), path, configFile);
-  const beside = (relative: string): string => resolve(dirname(path), relative);
+  const beside = (given: string): string => resolve(dirname(path), given);
   const evidence = EVIDENCE_KINDS.map((kind) => [
     kind,
     options[kind]?.map((ref) => ({ ...ref, path: beside(ref.path) })),
   ]);
+  const root = beside(options.root ?? '.');
+  const fromRoot = (given: string): string => relative(root, beside(given)) || '.';
   return {
     options: {
       ...options,
       ...Object.fromEntries(evidence),
       ...(options.repo !== undefined && { repo: beside(options.repo) }),
-      root: beside(options.root ?? '.'),
+      root,
     },
+    claims: claims.map(({ where, quoted_in, ...claim }) => ({
+      ...claim,
+      ...(where && { where: { ...where, ...(where.input && { input: fromRoot(where.input) }) } }),
+      ...(quoted_in && { quoted_in: fromRoot(quoted_in) }),
+    })),
     format,
     out: out === undefined ? undefined : beside(out),
   };

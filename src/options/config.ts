@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { auditOptions } from './audit.js';
+import { claimsOption } from './claims.js';
 import { text } from './fields.js';
 import { outputOptions } from './output.js';
 
@@ -7,4 +8,5 @@ export const configFile = auditOptions.extend({
   $schema: text.optional(),
   schema: z.literal('recount.config/1').optional().describe('The version of this format'),
   ...outputOptions,
+  ...claimsOption,
 });

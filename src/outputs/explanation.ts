@@ -1,0 +1,71 @@
+import type { Document, Section } from '../model/document.js';
+import type { Explanation } from '../model/explanation.js';
+import { groupedBy } from '../model/order.js';
+import { readableDenominator, readableValue } from '../model/readable.js';
+import type { Metric, Table } from '../model/report.js';
+import type { Presentation } from './output.js';
+
+function valueInWords(label: string, result: Metric): string {
+  const { value, unit, reason } = result;
+  if (value === null) return `${label}: unknown (${reason}).`;
+  const exact = unit === 'count' ? '' : `exactly ${value}${unit === 'seconds' ? ' s' : ''}`;
+  const details = [exact, readableDenominator(result)].filter((detail) => detail !== '').join(', ');
+  return `${label}: ${readableValue(value, unit)}${details && ` (${details})`}.`;
+}
+
+function recordsSection(records: Table): Section {
+  const rows = groupedBy(records.rows, (row) => (row.counted ? '' : `left out: ${row.reason}`)).map(
+    ([fate, group]) => ({ fate: fate || 'counted', records: group.length }),
+  );
+  const columns = ['fate', 'records'];
+  return {
+    id: 'records',
+    title: '',
+    figures: [],
+    findings: [],
+    tables: [
+      { id: 'fates', title: 'In all', columns, rows, kinds: { records: 'count' }, brief: columns },
+      {
+        ...records,
+        id: 'records',
+        title: 'Records',
+        kinds: { commit: 'commit', value: 'number' },
+        brief: records.columns,
+      },
+    ],
+  };
+}
+
+function describeExplanation(explanation: Explanation): Document {
+  const { metric, label, method, subject, result, records } = explanation;
+  const facts = Object.entries({
+    Unit: explanation.unit,
+    'Method version': String(explanation.method_version),
+    'Measured on': explanation.source,
+    Commit: subject?.commit,
+    Since: subject?.since,
+    Cutoff: subject && (subject.cutoff ?? 'none'),
+  });
+  const next = records
+    ? `Save the records with --format csv. In a spreadsheet, with V for the value column: =${explanation.formula}`
+    : 'Add the options of `recount audit`, such as --config, to list the records behind the value.';
+  return {
+    kind: 'explanation',
+    title: `recount explain: ${metric}`,
+    headlines: [result ? valueInWords(label, result) : `${label}.`, method],
+    facts: facts.flatMap(([name, text]) => (text ? [[name, text] as const] : [])),
+    warnings: (subject?.remarks ?? []).flatMap(({ level, message }) => (level === 'warning' ? message : [])),
+    sections: records ? [recordsSection(records)] : [],
+    notes: [
+      { title: 'Limits', items: explanation.limits },
+      { title: 'To recompute it', items: [next] },
+    ],
+  };
+}
+
+export function presentExplanation(data: Explanation): Presentation {
+  const { metric, label, unit, aggregate, method, limits } = data;
+  const definition = { metric, label, unit, aggregate, method, limits: limits.join(' ') };
+  const sheet = data.records ?? { columns: Object.keys(definition), rows: [definition] };
+  return { data, document: describeExplanation(data), sheet };
+}

@@ -1,0 +1,66 @@
+/** The value that a claim is about. */
+import { relative, resolve, sep } from 'node:path';
+import { readEvidence, type Evidence } from '../../audit.js';
+import { invalid } from '../../model/errors.js';
+import type { Input, Metric, Report } from '../../model/report.js';
+import type { Records } from '../../model/snapshot.js';
+import { didYouMean } from '../../model/suggest.js';
+import type { AuditSettings } from '../../options/audit.js';
+import type { Where } from '../../options/claims.js';
+import { snapshotOf, unknownValue, valueOn, whyAbsent, type KnownMetric } from '../metrics.js';
+import { optionsNaming } from '../pinned.js';
+import { snapshotFor, type Trial } from './hints.js';
+import { cannotApply, checkApplies, countedBy, whyNoOne } from './scope.js';
+
+export interface Recomputed {
+  readonly result: Metric;
+  /** Undefined where there is nothing to try again. */
+  readonly trial?: Trial;
+}
+
+function filesAt(given: string, inputs: readonly Input[], root: string): Input[] {
+  const wanted = relative(resolve(root), resolve(root, given)).split(sep).join('/');
+  const files = inputs.filter(({ path }) => path === wanted || path.startsWith(`${wanted}/`));
+  if (files.length > 0) return files;
+  const paths = inputs.map(({ path }) => path);
+  throw invalid({
+    code: 'unknown-input',
+    message: `where.input names ${wanted}, which the audit did not read`,
+    remedy: `${didYouMean(wanted, paths)}Name one of the config's evidence files or folders.`,
+  });
+}
+
+export function recomputer(
+  evidence: Evidence,
+  settings: AuditSettings,
+  report: Report,
+): (metric: KnownMetric, where: Where) => Promise<Recomputed> {
+  const snapshot = snapshotOf(evidence.records, settings);
+  const root = settings.root ?? '.';
+  const byInput = new Map<string, Records>();
+
+  /** The evidence as if these were the only files of their kind. */
+  async function recordsOf(input: string, metric: KnownMetric, kinds: readonly string[]): Promise<Records> {
+    const files = optionsNaming(filesAt(input, evidence.inputs, root), root);
+    if (!kinds.some((kind) => kind in files))
+      throw cannotApply(metric, 'input', `It is not measured on ${input}, but on ${metric.analyzer.source}.`);
+    const records = byInput.get(input) ?? (await readEvidence({ ...settings, ...files })).records;
+    byInput.set(input, records);
+    return records;
+  }
+
+  return async (metric, where) => {
+    const absence = whyAbsent(metric, snapshot, settings);
+    if (absence) return { result: unknownValue(metric, absence) };
+    const counted = countedBy(metric, snapshot, settings);
+    checkApplies(metric, counted, where);
+    const kinds = counted ? [counted] : metric.analyzer.needs;
+    const records =
+      where.input === undefined ? evidence.records : await recordsOf(where.input, metric, kinds);
+    const noOne = whyNoOne(records, counted, where);
+    if (noOne) return { result: unknownValue(metric, noOne) };
+    const trial = { metric, counted, where, records, settings };
+    const whole = Object.keys(where).length === 0 ? report.metrics[metric.id] : undefined;
+    return { result: whole ?? valueOn(metric, snapshotFor(trial), settings), trial };
+  };
+}

@@ -1,0 +1,109 @@
+/** Narrows a metric to some of its records. It only ever removes them, and after the cutoff stage. */
+import { accountNamed } from '../../inputs/prs/account.js';
+import { monthOf } from '../../model/calendar.js';
+import type { Commit } from '../../model/commit.js';
+import { invalid, type RecountError } from '../../model/errors.js';
+import type { PullRequest } from '../../model/pull-request.js';
+import type { Records, Snapshot } from '../../model/snapshot.js';
+import { didYouMean } from '../../model/suggest.js';
+import type { AuditSettings } from '../../options/audit.js';
+import type { Where } from '../../options/claims.js';
+import { recordsOn, type KnownMetric } from '../metrics.js';
+
+/** What a metric counts one by one, where that is something that can be selected. */
+export type Counted = 'prs' | 'commits' | undefined;
+
+export interface Selection {
+  readonly prs?: (pr: PullRequest) => boolean;
+  readonly commits?: (commit: Commit) => boolean;
+}
+
+export function narrowed(snapshot: Snapshot, counted: Counted, { prs, commits }: Selection): Snapshot {
+  if (counted === 'prs' && prs) return { ...snapshot, prs: snapshot.prs?.filter(prs) };
+  if (counted === 'commits' && commits) return { ...snapshot, commits: snapshot.commits?.filter(commits) };
+  return snapshot;
+}
+
+/** Found by trial, so that no analyzer has to declare it: its rows name that kind, and go when the kind goes. */
+export function countedBy(metric: KnownMetric, snapshot: Snapshot, settings: AuditSettings): Counted {
+  const without = { prs: { ...snapshot, prs: [] }, commits: { ...snapshot, commits: [] } };
+  const isOver = (kind: 'prs' | 'commits', column: string): boolean => {
+    const { columns, rows } = recordsOn(metric, without[kind], settings);
+    return columns[0] === column && rows.length === 0;
+  };
+  if (isOver('prs', 'pr')) return 'prs';
+  return isOver('commits', 'commit') ? 'commits' : undefined;
+}
+
+export function cannotApply(metric: KnownMetric, key: string, remedy: string): RecountError {
+  return invalid({
+    code: 'where-not-applicable',
+    message: `where.${key} cannot apply to ${metric.id}`,
+    remedy,
+  });
+}
+
+export function checkApplies(metric: KnownMetric, counted: Counted, where: Where): void {
+  const takes =
+    counted === 'prs'
+      ? ['author', 'month', 'repository', 'input']
+      : counted === 'commits'
+        ? ['author', 'month']
+        : ['input'];
+  const stray = Object.entries(where).find(([key, value]) => value !== undefined && !takes.includes(key));
+  if (stray) throw cannotApply(metric, stray[0], `For this metric, where takes: ${takes.join(', ')}.`);
+}
+
+const loginOf = (written: string): string | undefined => accountNamed(written)?.login.toLowerCase();
+
+export function selectionOf({ author, month, repository }: Where, tz: string): Selection {
+  const [login, person, name] = [author && loginOf(author), author?.toLowerCase(), repository?.toLowerCase()];
+  return {
+    prs: (pr) =>
+      (author === undefined || pr.author?.login.toLowerCase() === login) &&
+      (name === undefined || pr.repository?.toLowerCase() === name) &&
+      (month === undefined || monthOf(pr.createdAt, tz) === month),
+    commits: ({ authorName, authorEmail, authoredAt }) =>
+      (person === undefined || authorName.toLowerCase() === person || authorEmail.toLowerCase() === person) &&
+      (month === undefined || monthOf(authoredAt, tz) === month),
+  };
+}
+
+function unheardOf(
+  what: string,
+  wanted: string | undefined,
+  names: Iterable<string | null | undefined>,
+): string[] {
+  const known = [...new Set(names)].filter((name) => typeof name === 'string').sort();
+  if (wanted === undefined || known.some((name) => name.toLowerCase() === wanted.toLowerCase())) return [];
+  return [`no record has the ${what} ${wanted}. ${didYouMean(wanted, known)}`.replace(/\.? $/, '')];
+}
+
+/** A misspelt name selects nothing, and so would pass any claim of "at most". */
+export function whyNoOne(
+  records: Records,
+  counted: Counted,
+  { author, repository }: Where,
+): string | undefined {
+  if (counted === 'commits') {
+    const commits = author === undefined ? [] : [...(records.history?.commits.values() ?? [])];
+    return unheardOf(
+      'author',
+      author,
+      commits.flatMap((c) => [c.authorName, c.authorEmail]),
+    )[0];
+  }
+  const { prs = [] } = records;
+  return [
+    ...unheardOf(
+      'author',
+      author && (loginOf(author) ?? 'ghost'),
+      prs.map((pr) => pr.author?.login ?? 'ghost'),
+    ),
+    ...unheardOf(
+      'repository',
+      repository,
+      prs.map((pr) => pr.repository),
+    ),
+  ][0];
+}

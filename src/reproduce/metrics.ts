@@ -1,0 +1,71 @@
+/** One metric at a time: whose it is, and what it is on a snapshot. */
+import type { Analyzer, MetricSpec } from '../analyzers/analyzer.js';
+import { canRun } from '../analyzers/run.js';
+import { ANALYZERS } from '../analyzers/table.js';
+import { asOf } from '../cutoff/as-of.js';
+import { boundaryOf, windowOf } from '../cutoff/boundary.js';
+import { invalid } from '../model/errors.js';
+import type { Metric, Table } from '../model/report.js';
+import type { Records, Snapshot } from '../model/snapshot.js';
+import { didYouMean } from '../model/suggest.js';
+import type { AuditSettings } from '../options/audit.js';
+
+export interface KnownMetric {
+  readonly id: string;
+  readonly spec: MetricSpec;
+  readonly analyzerId: string;
+  readonly analyzer: Analyzer;
+}
+
+/** In the order of a report. */
+export function knownMetrics(): KnownMetric[] {
+  return Object.entries(ANALYZERS).flatMap(([analyzerId, analyzer]) =>
+    Object.entries(analyzer.metrics).map(([id, spec]) => ({ id, spec, analyzerId, analyzer })),
+  );
+}
+
+export function metricNamed(name: string): KnownMetric {
+  const all = knownMetrics();
+  const found = all.find(({ id }) => id === name);
+  if (found) return found;
+  const ids = all.map(({ id }) => id);
+  const typed = name.toLowerCase();
+  const akin = ids.filter((id) => id.includes(typed) || id.startsWith(`${typed.split('.')[0]}.`));
+  const listed =
+    akin.length > 0
+      ? `Related metrics: ${akin.join(', ')}.`
+      : `Name a group to list its metrics: ${[...new Set(ids.map((id) => id.split('.')[0]))].join(', ')}.`;
+  throw invalid({
+    code: 'unknown-metric',
+    message: `there is no metric ${JSON.stringify(name)}`,
+    remedy: didYouMean(typed, ids) + listed,
+  });
+}
+
+export function snapshotOf(records: Records, settings: AuditSettings): Snapshot {
+  return asOf(records, boundaryOf(windowOf(settings)));
+}
+
+export function unknownValue({ spec }: KnownMetric, reason: string): Metric {
+  return { value: null, unit: spec.unit, reason };
+}
+
+/** Why an audit would not hold the metric at all. */
+export function whyAbsent(
+  metric: KnownMetric,
+  snapshot: Snapshot,
+  { only }: AuditSettings,
+): string | undefined {
+  if (only && !only.includes(metric.analyzerId)) return `the option only leaves out ${metric.analyzerId}`;
+  return canRun(metric.analyzer, snapshot) ? undefined : `not measurable without ${metric.analyzer.source}`;
+}
+
+export function valueOn(metric: KnownMetric, snapshot: Snapshot, settings: AuditSettings): Metric {
+  const absence = whyAbsent(metric, snapshot, settings);
+  const found = absence ? undefined : metric.analyzer.analyze(snapshot, settings).metrics[metric.id];
+  return found ?? unknownValue(metric, absence ?? 'this evidence does not give it');
+}
+
+export function recordsOn({ id, analyzer }: KnownMetric, snapshot: Snapshot, settings: AuditSettings): Table {
+  return analyzer.explain(id, snapshot, settings);
+}

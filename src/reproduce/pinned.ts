@@ -1,0 +1,28 @@
+import { resolve } from 'node:path';
+import { counted } from '../model/readable.js';
+import type { Input, Report } from '../model/report.js';
+import { EVIDENCE_KINDS } from '../options/audit.js';
+import type { PinnedPath } from '../options/fields.js';
+
+/** The options that name these files again, each pinned. A file of another kind is one that a reader finds itself. */
+export function optionsNaming(inputs: readonly Input[], root: string): Record<string, PinnedPath[]> {
+  const named = EVIDENCE_KINDS.map((kind): [string, PinnedPath[]] => [
+    kind,
+    inputs
+      .filter((input) => input.kind === kind)
+      .map(({ path, sha256 }) => ({ path: resolve(root, path), sha256 })),
+  ]);
+  return Object.fromEntries(named.filter(([, files]) => files.length > 0));
+}
+
+/** What a report is about, as the facts of a verdict. */
+export function pinnedFacts({ subject, digest }: Report): Record<string, string> {
+  const [first, ...others] = subject.inputs;
+  return {
+    ...(subject.commit && { Commit: subject.commit }),
+    ...(subject.since && { Since: subject.since }),
+    Cutoff: subject.cutoff ?? 'none',
+    ...(first && { Inputs: others.length > 0 ? counted(others.length + 1, 'file') : first.path }),
+    Digest: digest,
+  };
+}

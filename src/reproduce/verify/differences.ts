@@ -1,0 +1,129 @@
+/** What a report holds, against what was recomputed. What it does not hold is listed apart, never passed over. */
+import canonicalize from 'canonicalize';
+import { ANALYZERS } from '../../analyzers/table.js';
+import type { Finding, Json, Report, Row, Table } from '../../model/report.js';
+import type { VerdictFinding } from '../../model/verdict.js';
+import { surplus } from '../surplus.js';
+
+/** `analyzer` is whose figure it is, where this release knows. */
+export interface Difference extends VerdictFinding {
+  readonly analyzer?: string | undefined;
+}
+
+export const textOf = (value: unknown): string => canonicalize(value) ?? 'nothing';
+
+export function ownerOf(part: 'metrics' | 'tables' | 'findings', id: string): string | undefined {
+  return Object.entries(ANALYZERS).find(([, analyzer]) => Object.hasOwn(analyzer[part], id))?.[0];
+}
+
+/** Each field that is not the same in both, with its two values as text. */
+export function changedFields(held: object, fresh: object): [field: string, held: string, fresh: string][] {
+  const [ours, theirs] = [new Map(Object.entries(held)), new Map(Object.entries(fresh))];
+  return [...new Set([...ours.keys(), ...theirs.keys()])]
+    .map((field): [string, string, string] => [field, textOf(ours.get(field)), textOf(theirs.get(field))])
+    .filter(([, a, b]) => a !== b);
+}
+
+function changesInWords(held: object, fresh: object): string {
+  return changedFields(held, fresh)
+    .map(([field, a, b]) => `${field} is ${a} in the report, and ${b} recomputed`)
+    .join('; ');
+}
+
+/** Nothing where the lists are the same. An item on each side with one name is one that was edited. */
+function listChanges<T extends object>(
+  held: readonly T[],
+  fresh: readonly T[],
+  nameOf: (item: T) => string,
+): string[] {
+  if (textOf(held) === textOf(fresh)) return [];
+  const [added, dropped] = [surplus(held, fresh, textOf), new Set(surplus(fresh, held, textOf))];
+  const byName = new Map([...dropped].map((item) => [nameOf(item), item]));
+  const changes = added.map((item) => {
+    const twin = byName.get(nameOf(item));
+    return twin && dropped.delete(twin)
+      ? `${nameOf(item)}: ${changesInWords(item, twin)}`
+      : `the report has ${textOf(item)}, which was not recomputed`;
+  });
+  for (const item of dropped) changes.push(`the report lacks ${textOf(item)}`);
+  return changes.length > 0 ? changes : ['the order is not the one recomputed'];
+}
+
+function tableChanges({ columns, rows, ...more }: Table, fresh: Table): string[] {
+  const unknown = [...columns.filter((column) => !fresh.columns.includes(column)), ...Object.keys(more)];
+  if (unknown.length > 0) return [`the report has ${unknown.join(', ')}, which was not recomputed`];
+  const absent = new Set(fresh.columns.filter((column) => !columns.includes(column)));
+  const asHeld = (row: Row): Row => Object.fromEntries(Object.entries(row).filter(([c]) => !absent.has(c)));
+  return listChanges(rows, fresh.rows.map(asHeld), (row) => `row ${textOf(row[columns[0] ?? ''])}`);
+}
+
+/** The analyzers that a report speaks for: by its `methods`, or by holding anything of theirs. */
+export function analyzersIn({ subject, metrics, tables, findings }: Report): Set<string> {
+  const owners = [
+    ...Object.keys(subject.methods),
+    ...Object.keys(metrics).map((id) => ownerOf('metrics', id)),
+    ...Object.keys(tables).map((id) => ownerOf('tables', id)),
+    ...[...new Set(findings.map(({ code }) => code))].map((code) => ownerOf('findings', code)),
+  ];
+  return new Set(owners.filter((id) => id !== undefined));
+}
+
+const NOT_RECOMPUTED = 'it is in the report, but was not recomputed';
+
+export function resultDifferences(held: Report, fresh: Report): Difference[] {
+  const [freshMetrics, freshTables] = [
+    new Map(Object.entries(fresh.metrics)),
+    new Map(Object.entries(fresh.tables)),
+  ];
+  const metrics = Object.entries(held.metrics).flatMap(([metric, figure]): Difference[] => {
+    const again = freshMetrics.get(metric);
+    const change = again ? changesInWords(figure, again) : NOT_RECOMPUTED;
+    const facts: Record<string, Json> = { metric, reported: figure.value, recomputed: again?.value ?? null };
+    const analyzer = ownerOf('metrics', metric);
+    return change ? [{ code: 'metric-differs', message: `${metric}: ${change}.`, analyzer, ...facts }] : [];
+  });
+  const tables = Object.entries(held.tables).flatMap(([table, content]) => {
+    const again = freshTables.get(table);
+    const analyzer = ownerOf('tables', table);
+    return (again ? tableChanges(content, again) : [NOT_RECOMPUTED]).map((change): Difference => ({
+      code: 'table-differs',
+      message: `${table}: ${change}.`,
+      analyzer,
+      table,
+    }));
+  });
+  const findings = [...analyzersIn(held), undefined].flatMap((analyzer) => {
+    const theirs = ({ findings: all }: Report): Finding[] =>
+      all.filter(({ code }) => ownerOf('findings', code) === analyzer);
+    return listChanges(theirs(held), theirs(fresh), ({ code }) => code).map((change): Difference => ({
+      code: 'finding-differs',
+      message: `Findings: ${change}.`,
+      analyzer,
+    }));
+  });
+  return [...metrics, ...tables, ...findings];
+}
+
+/** What this release gives and the report does not hold: added since, or removed from it. */
+export function absentFrom(held: Report, fresh: Report): string[] {
+  const spokenFor = analyzersIn(held);
+  const isTheirs = (part: 'metrics' | 'tables') => (id: string) => spokenFor.has(ownerOf(part, id) ?? '');
+  const columns = Object.entries(fresh.tables).flatMap(([id, { columns: all }]) =>
+    all
+      .filter((column) => held.tables[id]?.columns.includes(column) === false)
+      .map((c) => `column ${c} of ${id}`),
+  );
+  return [
+    ...Object.keys(fresh.subject.methods).flatMap((id) =>
+      spokenFor.has(id) ? [] : `all of the analyzer ${id}`,
+    ),
+    ...Object.keys(fresh.metrics)
+      .filter((id) => !held.metrics[id])
+      .filter(isTheirs('metrics')),
+    ...Object.keys(fresh.tables)
+      .filter((id) => !held.tables[id])
+      .filter(isTheirs('tables'))
+      .map((id) => `table ${id}`),
+    ...columns,
+  ];
+}

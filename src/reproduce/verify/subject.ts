@@ -1,0 +1,108 @@
+/** What a report says of itself, against what its recomputation says. */
+import { ANALYZERS } from '../../analyzers/table.js';
+import { reportOn, type Evidence } from '../../audit.js';
+import { RecountError } from '../../model/errors.js';
+import type { Report, Subject } from '../../model/report.js';
+import type { VerdictFinding } from '../../model/verdict.js';
+import { auditOptions, sourceOptions, type AuditSettings } from '../../options/audit.js';
+import { surplus } from '../surplus.js';
+import { analyzersIn, changedFields, resultDifferences, textOf } from './differences.js';
+
+export function subjectDiffers(field: string, how: string): VerdictFinding {
+  return { code: 'subject-differs', message: `${field}: ${how}.`, field };
+}
+
+export function subjectDifferences(held: Report, fresh: Report): VerdictFinding[] {
+  // These may rightly differ between releases, and each has its own rule.
+  const fixed = (subject: Subject): object => ({
+    ...subject,
+    options: 0,
+    methods: 0,
+    not_measured: 0,
+    inputs: 0,
+    remarks: 0,
+  });
+  const { options, methods, inputs } = held.subject;
+  return [
+    ...changedFields(fixed(held.subject), fixed(fresh.subject)).map(([field, a, b]) =>
+      subjectDiffers(`subject.${field}`, `it is ${a} in the report, and ${b} recomputed`),
+    ),
+    ...Object.keys(options)
+      .filter((key) => key in sourceOptions)
+      .map((key) => subjectDiffers(`subject.options.${key}`, 'no report records this option')),
+    ...surplus(inputs, fresh.subject.inputs, textOf).map(({ path }) =>
+      subjectDiffers('subject.inputs', `the report lists ${path}, which did not reach the figures`),
+    ),
+    ...[...analyzersIn(held)].flatMap((id) => {
+      if (!Object.hasOwn(methods, id))
+        return subjectDiffers(`subject.methods.${id}`, 'the report holds its results, but names no method');
+      const isIdle = Object.hasOwn(ANALYZERS, id) && !Object.hasOwn(fresh.subject.methods, id);
+      return isIdle
+        ? subjectDiffers(`subject.methods.${id}`, 'this analyzer does not run on what the report pins')
+        : [];
+    }),
+  ];
+}
+
+/** An analyzer whose method is not today's. Its figures are compared all the same. */
+export function methodChanges({ methods }: Subject): VerdictFinding[] {
+  const known = new Map(Object.entries(ANALYZERS));
+  return Object.entries(methods).flatMap(([analyzer, version]): VerdictFinding[] => {
+    const now = known.get(analyzer);
+    if (version === now?.version) return [];
+    if (!now || !Number.isInteger(version) || version < 1 || version > now.version) {
+      const message = `This release has no version ${version} of the method ${analyzer}. A newer recount made the report, or it was edited.`;
+      return [{ code: 'method-unknown', level: 'warning', message, analyzer }];
+    }
+    const reasons = Object.entries(now.corrections ?? {}).flatMap(([to, why]) =>
+      Number(to) > version ? `Version ${to}: ${why}` : [],
+    );
+    const message = [
+      `The method ${analyzer} was corrected, from version ${version} to ${now.version}.`,
+      ...reasons,
+    ];
+    return [{ code: 'method-corrected', level: 'warning', message: message.join(' '), analyzer }];
+  });
+}
+
+/**
+ * Remarks are compared by code, since their wording may improve. Another release has other remarks, and files that
+ * were read as a folder may draw others than they do one by one: only without either is a difference an edit.
+ */
+export function remarkDifferences(held: Report, fresh: Report): VerdictFinding[] {
+  const { inputs, remarks } = held.subject;
+  const isExact =
+    held.tool.version === fresh.tool.version &&
+    new Set(inputs.map(({ kind }) => kind)).size === inputs.length;
+  const heldKinds = new Set(remarks.map(({ code, level }) => `${level} ${code}`));
+  const lacking = fresh.subject.remarks.filter(
+    ({ code, level }) => level === 'warning' && !heldKinds.has(`${level} ${code}`),
+  );
+  return lacking.map(({ code, path, message }) => ({
+    code: 'warning-not-in-report',
+    level: isExact ? 'error' : 'warning',
+    message: `The report lacks the warning ${code}: ${message}`,
+    path,
+  }));
+}
+
+/** Names an option that was edited, where putting it back to its default gives exactly the report's figures. */
+export function editedOptions(held: Report, evidence: Evidence, settings: AuditSettings): VerdictFinding[] {
+  const defaults = new Map(Object.entries(auditOptions.parse({})));
+  const isExplainedBy = (changes: object): boolean => {
+    try {
+      return resultDifferences(held, reportOn(evidence, { ...settings, ...changes })).length === 0;
+    } catch (error) {
+      if (error instanceof RecountError) return false;
+      throw error;
+    }
+  };
+  const { options, cutoff, since, tz } = held.subject;
+  return Object.entries({ ...options, cutoff, since, tz }).flatMap(([option, value]) => {
+    const usual = defaults.get(option);
+    if (textOf(value) === textOf(usual ?? null) || !isExplainedBy({ [option]: usual })) return [];
+    const other = usual === undefined ? 'without it' : `with ${textOf(usual)}`;
+    const message = `The report says that ${option} is ${textOf(value)}, but its figures are those ${other}.`;
+    return [{ code: 'option-differs', message, option }];
+  });
+}
