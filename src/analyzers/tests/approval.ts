@@ -1,0 +1,51 @@
+/** Whether a pull request holds another person's standing approval of one commit and, if not, why. */
+import type { PullRequest, Review } from '../../model/pull-request.js';
+import type { IdentitySettings } from '../../options/identity.js';
+import { isSameAccount, scrutinizer } from '../review/approval.js';
+
+export type Approval =
+  | { readonly kind: 'uncommitted' | 'no-export' | 'no-pull-request' }
+  | { readonly kind: 'no-reviews' | 'no-author' | 'not-approved' | 'withdrawn'; readonly pr: string }
+  | { readonly kind: 'approved' | 'unknown-commit'; readonly pr: string; readonly by: string }
+  | { readonly kind: 'other-commit'; readonly pr: string; readonly by: string; readonly commit: string };
+
+/** Each person's last review that took a side. A comment leaves the one before it standing. */
+function stances(reviews: readonly Review[]): Review[] {
+  const decisive = reviews.filter(({ state }) => state !== 'commented');
+  return decisive.filter(
+    (review) => decisive.findLast(({ author }) => isSameAccount(author, review.author)) === review,
+  );
+}
+
+/** Make it once, and call it for each pull request. `commit` is undefined where its last head is not known. */
+export function approvalJudge(
+  settings: IdentitySettings,
+): (pr: PullRequest, commit: string | undefined) => Approval {
+  const scrutinize = scrutinizer(settings);
+  return (pull, commit) => {
+    const [scrutiny, pr] = [scrutinize(pull), pull.key];
+    // The reviews that were cut off may have withdrawn an approval.
+    if (!scrutiny || !pull.reviewsComplete) return { kind: 'no-reviews', pr };
+    const standing = stances(scrutiny.byPeople);
+    const approvals = scrutiny.approvals.filter(
+      ({ author, at, isWithdrawn }) =>
+        !isWithdrawn &&
+        standing.every((last) =>
+          isSameAccount(last.author, author)
+            ? last.state === 'approved'
+            : last.state !== 'changes-requested' || last.at < at,
+        ),
+    );
+    const best = approvals.find((each) => each.commit === commit) ?? approvals.at(-1);
+    if (!best) {
+      const wasGiven = scrutiny.approvals.length > 0 || standing.some(({ state }) => state === 'dismissed');
+      return { kind: wasGiven ? 'withdrawn' : 'not-approved', pr };
+    }
+    if (pull.author === null) return { kind: 'no-author', pr };
+    const by = best.author.login;
+    if (best.commit === null || commit === undefined) return { kind: 'unknown-commit', pr, by };
+    return best.commit === commit
+      ? { kind: 'approved', pr, by }
+      : { kind: 'other-commit', pr, by, commit: best.commit };
+  };
+}

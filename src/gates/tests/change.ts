@@ -1,0 +1,96 @@
+/** Reads one change, and applies the rule of the backtest to it. */
+import { isDeepStrictEqual } from 'node:util';
+import { approvalJudge, type Approval } from '../../analyzers/tests/approval.js';
+import { judge, type Judgement, type Pending } from '../../analyzers/tests/rule.js';
+import { boundaryOf } from '../../cutoff/boundary.js';
+import { cutPullRequests } from '../../cutoff/pull-requests.js';
+import { commitsBetween, isAncestor, mergeBase } from '../../git/ancestry.js';
+import { readCommit } from '../../git/history.js';
+import { committedChanges, stagedChanges, worktreeChanges, type ChangeSet } from '../../git/local-changes.js';
+import type { Repository } from '../../git/repository.js';
+import { readTestPolicy } from '../../inputs/tests/policy.js';
+import type { Commit } from '../../model/commit.js';
+import { invalid } from '../../model/errors.js';
+import { sortedBy } from '../../model/order.js';
+import type { ExportedPullRequest } from '../../model/pull-request.js';
+import { shortId } from '../../model/readable.js';
+import type { TestDiff } from '../../model/test-change.js';
+import type { TestPolicy } from '../../model/test-policy.js';
+import { diffTestsOfChanges } from '../../test-diff/commits.js';
+
+export interface ChangeRequest {
+  /** Full commit ids. The policy is that of `base`; the change starts at its merge base with `head`. */
+  readonly base: string;
+  readonly head: string;
+  readonly prs?: readonly ExportedPullRequest[] | undefined;
+  /** Logins whose approval is not a person's, beyond those that the catalogue knows. */
+  readonly botAccounts?: string[] | undefined;
+  /** Also judge the work on top of `head`, which is then the commit that is checked out. */
+  readonly uncommitted?: (Pending & { readonly place: 'index' | 'working tree' }) | undefined;
+}
+
+export interface JudgedChange extends Judgement, TestDiff {
+  readonly mergeBase: string;
+  readonly policy: TestPolicy;
+  readonly approval: Approval;
+  readonly files: ChangeSet;
+  /** Whether any of the change is not committed yet. */
+  readonly isPending: boolean;
+}
+
+async function startOf(repository: Repository, { base, head, uncommitted }: ChangeRequest): Promise<string> {
+  const start = await mergeBase(repository, base, head);
+  if (start === undefined) {
+    throw invalid({
+      code: 'no-merge-base',
+      message: `${shortId(base)} and ${shortId(head)} have no commit in common, so there is no change between them`,
+      remedy: 'Give as the base the branch that this work started from.',
+    });
+  }
+  // While the base is being merged in, its own changes lie in the index too.
+  const merging = uncommitted && (await repository.source.rootRef('MERGE_HEAD'));
+  const later = merging && (await mergeBase(repository, base, merging));
+  return later && (await isAncestor(repository, start, later)) ? later : start;
+}
+
+function approvalIn(
+  { prs, botAccounts }: ChangeRequest,
+  commits: readonly Commit[],
+  start: string,
+): Approval {
+  if (!prs) return { kind: 'no-export' };
+  const approvalOf = approvalJudge({ bot_accounts: botAccounts });
+  const [head] = commits;
+  const ids = new Set(commits.map(({ id }) => id));
+  const isOwn = (id: string | null | undefined): boolean => ids.has(id ?? '');
+  const related = prs.filter(
+    (pr) => isOwn(pr.headCommit) || isOwn(pr.mergeCommit) || pr.reviews?.some(({ commit }) => isOwn(commit)),
+  );
+  const standing = cutPullRequests(related, boundaryOf({ cutoff: null, since: null, tz: 'UTC' })).prs;
+  const approvals = sortedBy(standing, ({ key }) => key).map((pr) => {
+    // A merge or a squash stands for the head that was approved, where it is the whole of the change.
+    const isLanding = pr.mergeCommit === head?.id && head?.parents[0] === start;
+    return approvalOf(pr, isLanding ? (pr.headCommit ?? head.parents[1]) : head?.id);
+  });
+  return approvals.find(({ kind }) => kind === 'approved') ?? approvals.at(-1) ?? { kind: 'no-pull-request' };
+}
+
+export async function judgeTestChange(repository: Repository, request: ChangeRequest): Promise<JudgedChange> {
+  const { base, head, uncommitted } = request;
+  const start = await startOf(repository, request);
+  const [policy, from, to, commits] = await Promise.all([
+    readCommit(repository.source, base).then((commit) => readTestPolicy(repository, commit)),
+    readCommit(repository.source, start),
+    readCommit(repository.source, head),
+    commitsBetween(repository, base, head),
+  ]);
+  const committed = await committedChanges(repository, from, to);
+  const local = uncommitted?.place === 'index' ? stagedChanges : worktreeChanges;
+  const files = uncommitted ? await local(repository, from) : committed;
+  const isPending = !isDeepStrictEqual(files.changes, committed.changes);
+  const approval: Approval = isPending ? { kind: 'uncommitted' } : approvalIn(request, commits, start);
+  const pending = isPending || uncommitted?.message !== undefined ? uncommitted : undefined;
+  const diff = await diffTestsOfChanges(files, policy);
+  const judgement = judge({ diff, policy, commits, pending, approval });
+  return { ...diff, ...judgement, mergeBase: start, policy, approval, files, isPending };
+}

@@ -1,0 +1,101 @@
+import { REASON_KEY } from '../../analyzers/tests/trailers.js';
+import { describeEdit, reviewState, UNKNOWN_FILE } from '../../analyzers/tests/wording.js';
+import { counted, shortId } from '../../model/readable.js';
+import { DEFAULT_TEST_POLICY, TEST_POLICY_PATH } from '../../model/test-policy.js';
+import type { Verdict, VerdictFinding } from '../../model/verdict.js';
+import type { ChangeRequest, JudgedChange } from './change.js';
+
+function whatToAdd(change: JudgedChange, { head, uncommitted }: ChangeRequest): string[] {
+  const where = uncommitted
+    ? 'the message given as --message-file'
+    : 'the message of any commit of the change';
+  const reason = `Add a reason: the line "${REASON_KEY}: <why the tests had to change>" in ${where}.`;
+  // A new message makes a new commit, which an earlier approval does not cover.
+  const target = change.isPending || change.reason === null ? 'the last commit' : `commit ${shortId(head)}`;
+  const review =
+    `Add a review: ${change.isPending ? 'commit, then ' : ''}have a person other than the author approve ${target} in a pull request, ` +
+    'and pass its export as --prs (gh pr view --json number,url,state,author,createdAt,mergedAt,headRefOid,reviews > pr.json).';
+  const trailer = `Or, as the policy allows, add "Reviewed-by: Name <address>" to the last commit's message, naming no author or committer of the change${uncommitted ? ', and give --author' : ''}.`;
+  const ignore = `To accept a file that cannot be read from now on, list it under ignore_paths in ${TEST_POLICY_PATH} on the base branch.`;
+  return [
+    ...(change.reason === null ? [reason] : []),
+    ...(change.reviewer === null ? [review] : []),
+    ...(change.reviewer === null && change.policy.trustsReviewedBy ? [trailer] : []),
+    ...(change.reason === null && change.approval.kind === 'approved'
+      ? ['That makes a new commit, which must be approved again.']
+      : []),
+    ...(change.unknown.length > 0 ? [ignore] : []),
+  ];
+}
+
+function summaryOf({
+  findings,
+  blocking,
+  unknown,
+  reason,
+  reviewer,
+  isJustified,
+  files,
+}: JudgedChange): string {
+  const subjects = [
+    ...(blocking.length > 0 ? [`${counted(blocking.length, 'edit')} that may weaken the tests`] : []),
+    ...(unknown.length > 0 ? [`${counted(unknown.length, 'test file')} that cannot be read`] : []),
+  ].join(' and ');
+  if (subjects === '') {
+    if (files.changes.length === 0)
+      return 'No file differs from the merge base, so there was nothing to judge.';
+    return findings.length > 0
+      ? `The change has ${counted(findings.length, 'finding')}, about which the policy only warns.`
+      : `No test is weakened in the ${counted(files.changes.length, 'changed file')}.`;
+  }
+  if (isJustified) return `The change has ${subjects}, and is justified by a reason and a review.`;
+  const lacks = [...(reason === null ? ['a reason'] : []), ...(reviewer === null ? ['a review'] : [])];
+  return `The change has ${subjects}. Restore the tests, or add ${lacks.join(' and ')}.`;
+}
+
+function findingsOf({ findings, blocking, unknown, isJustified }: JudgedChange): VerdictFinding[] {
+  const level = isJustified ? 'note' : 'error';
+  const blocks = new Set(blocking);
+  return [
+    ...findings.map((finding): VerdictFinding => ({
+      ...finding,
+      justified: isJustified,
+      level: blocks.has(finding) ? level : 'warning',
+      message: describeEdit({ ...finding }),
+    })),
+    ...unknown.map(({ path, reason }): VerdictFinding => ({
+      code: UNKNOWN_FILE,
+      path,
+      reason,
+      justified: isJustified,
+      level,
+      message: `not judged: ${reason}`,
+    })),
+  ];
+}
+
+export function verdictOn(change: JudgedChange, request: ChangeRequest, notes: readonly string[]): Verdict {
+  const { outcome, policy, approval, reason, reviewer } = change;
+  const { base, head, uncommitted } = request;
+  const isNamed = reviewer !== null && approval.kind !== 'approved';
+  return {
+    schema: 'recount.verdict/1',
+    check: 'gate tests',
+    outcome,
+    summary: summaryOf(change),
+    facts: {
+      'Merge base': change.mergeBase,
+      Head: uncommitted ? `the ${uncommitted.place}, on ${head}` : head,
+      Policy:
+        policy === DEFAULT_TEST_POLICY
+          ? `the defaults: ${shortId(base)} has no ${TEST_POLICY_PATH}`
+          : `${TEST_POLICY_PATH} of ${shortId(base)}`,
+      ...(change.blocking.length + change.unknown.length > 0 && {
+        Reason: reason ?? 'none',
+        Review: isNamed ? `Reviewed-by: ${reviewer}` : reviewState(approval),
+      }),
+    },
+    findings: findingsOf(change),
+    notes: [...(outcome === 'pass' ? [] : whatToAdd(change, request)), ...notes],
+  };
+}

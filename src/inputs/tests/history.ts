@@ -1,0 +1,67 @@
+import type { FileVersion } from '../../git/change.js';
+import { onlyPaths, readBlobs } from '../../git/files.js';
+import type { Repository } from '../../git/repository.js';
+import { diffPairs } from '../../git/tree-diff.js';
+import { RecountError } from '../../model/errors.js';
+import { readableNumber } from '../../model/readable.js';
+import type { OnProgress } from '../../model/snapshot.js';
+import type { Span, SpanTests, TestHistory } from '../../model/test-history.js';
+import { DEFAULT_TEST_POLICY, TEST_POLICY_PATH } from '../../model/test-policy.js';
+import { diffTestsOfPairs } from '../../test-diff/commits.js';
+import { parseTestPolicy } from './policy.js';
+
+/** Neighbouring spans whose bases hold one version of the policy. */
+interface Era {
+  readonly file: FileVersion | undefined;
+  /** A partial clone lacks a folder on the way to the policy. */
+  readonly isHidden: boolean;
+  readonly spans: Span[];
+}
+
+async function erasOf(repository: Repository, spans: readonly Span[], skipMissing: boolean): Promise<Era[]> {
+  const eras: Era[] = [];
+  const listings = spans.map((span) => ({ span, before: null, after: span.base }));
+  const options = { ...onlyPaths([TEST_POLICY_PATH]), skipMissing };
+  for await (const batch of diffPairs(repository, listings, options)) {
+    for (const { pair, changes, missing } of batch) {
+      const [file, isHidden, last] = [changes[0]?.after, missing.length > 0, eras.at(-1)];
+      if (last && last.file?.id === file?.id && last.isHidden === isHidden) last.spans.push(pair.span);
+      else eras.push({ file, isHidden, spans: [pair.span] });
+    }
+  }
+  return eras;
+}
+
+/** What each span did to the tests, under the policy that the gate would have read. Give them in order. */
+export async function readTestHistory(
+  repository: Repository,
+  spans: readonly Span[],
+  skipMissing: boolean,
+  onProgress: OnProgress,
+): Promise<TestHistory> {
+  const history = new Map<string, SpanTests>();
+  for (const { file, isHidden, spans: own } of await erasOf(repository, spans, skipMissing)) {
+    const bytes = file && (await readBlobs(repository, [file], { skipMissing })).get(file.id);
+    const parsed = bytes ? await parseTestPolicy(bytes) : DEFAULT_TEST_POLICY;
+    const isFaulty = parsed instanceof RecountError;
+    const policy = isFaulty ? DEFAULT_TEST_POLICY : parsed;
+    const policyFault = isFaulty ? { line: parsed.place?.line ?? null } : undefined;
+    const lacking =
+      isHidden || (file && !bytes)
+        ? [{ path: TEST_POLICY_PATH, reason: 'cannot be read in this clone' }]
+        : [];
+    const pairs = own.map(({ base, head }) => ({ before: base, after: head }));
+    for await (const { pair, diff } of diffTestsOfPairs(repository, pairs, { policy, skipMissing })) {
+      history.set(pair.after.id, {
+        base: pair.before?.id ?? null,
+        diff: { ...diff, unknown: [...lacking, ...diff.unknown] },
+        policy,
+        policyFault,
+      });
+      onProgress(
+        `Read the tests of ${readableNumber(history.size)} of ${readableNumber(spans.length)} changes`,
+      );
+    }
+  }
+  return history;
+}

@@ -1,0 +1,38 @@
+import { readFile } from '../../git/files.js';
+import type { Repository } from '../../git/repository.js';
+import type { Commit } from '../../model/commit.js';
+import { invalid, RecountError } from '../../model/errors.js';
+import { shortId } from '../../model/readable.js';
+import { DEFAULT_TEST_POLICY, TEST_POLICY_PATH, type TestPolicy } from '../../model/test-policy.js';
+import { testPolicyFile } from '../../options/test-policy.js';
+
+/** The policy in a file's bytes, or what is wrong with them. */
+export async function parseTestPolicy(bytes: Uint8Array): Promise<TestPolicy | RecountError> {
+  const { parseYaml } = await import('../yaml.js');
+  try {
+    const file = parseYaml(new TextDecoder().decode(bytes), TEST_POLICY_PATH, testPolicyFile);
+    return {
+      testPaths: file.test_paths,
+      ignorePaths: file.ignore_paths,
+      warnOnly: file.warn_only,
+      trustsReviewedBy: file.trust_reviewed_by,
+    };
+  } catch (error) {
+    if (error instanceof RecountError) return error;
+    throw error;
+  }
+}
+
+/** The policy of a commit; `DEFAULT_TEST_POLICY` itself where it has none. */
+export async function readTestPolicy(repository: Repository, commit: Commit): Promise<TestPolicy> {
+  const bytes = await readFile(repository, commit, TEST_POLICY_PATH);
+  const policy = bytes ? await parseTestPolicy(bytes) : DEFAULT_TEST_POLICY;
+  if (!(policy instanceof RecountError)) return policy;
+  const keys = Object.keys(testPolicyFile.shape).filter((key) => !key.endsWith('schema'));
+  throw invalid({
+    code: 'invalid-test-policy',
+    message: `in the base commit ${shortId(commit.id)}: ${policy.message}`,
+    remedy: `Mend it on the base branch. It needs "schema: recount.test-policy/1", and may have ${keys.join(', ')}.`,
+    place: policy.place,
+  });
+}

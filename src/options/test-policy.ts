@@ -1,0 +1,24 @@
+import * as z from 'zod';
+import { TEST_FINDING_CODES } from '../model/test-change.js';
+import { text, toggle } from './fields.js';
+
+const glob = text.refine(
+  (pattern) => !/^[!/]|\/$/.test(pattern),
+  'expected a glob of files from the root, such as checks/**, with no ! or / before it and no / after it',
+);
+
+const globs = z.union([z.array(glob), glob.transform((one) => [one])], {
+  error: 'expected a glob, or a list of globs',
+});
+
+export const testPolicyFile = z.strictObject({
+  $schema: text.optional(),
+  schema: z.literal('recount.test-policy/1').describe('The version of this format'),
+  test_paths: globs.optional().describe("Globs of test files, added to each language's conventions"),
+  ignore_paths: globs.optional().describe('Globs of files that are never read'),
+  warn_only: z
+    .array(z.enum(TEST_FINDING_CODES), { error: 'expected a list of finding codes' })
+    .default([])
+    .describe('Kinds of finding that are listed, but need no justification'),
+  trust_reviewed_by: toggle.default(false).describe('Let a Reviewed-by: line stand for a review'),
+});
