@@ -1,3 +1,4 @@
+import type { Explanation } from './model/explanation.js';
 import type { Format } from './model/format.js';
 import type { Report } from './model/report.js';
 import type { Verdict } from './model/verdict.js';
@@ -6,12 +7,14 @@ import { findingsSheet, metricsSheet } from './outputs/sheets.js';
 import { OUTPUTS } from './outputs/table.js';
 import { describeVerdict } from './outputs/verdict-document.js';
 
-export type Result = Report | Verdict;
+export type Result = Report | Verdict | Explanation;
 
 async function present(data: Result): Promise<Presentation> {
   if (data.schema === 'recount.verdict/1') {
     return { data, document: describeVerdict(data), sheet: findingsSheet(data.findings) };
   }
+  if (data.schema === 'recount.explanation/1')
+    return (await import('./outputs/explanation.js')).presentExplanation(data);
   // Loaded here, so that a gate starts without the analyzers that it does not use.
   const { describeReport } = await import('./analyzers/describe.js');
   return { data, document: describeReport(data), sheet: metricsSheet(data) };

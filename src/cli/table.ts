@@ -4,6 +4,9 @@ import type { Entry } from './command.js';
 export const COMMANDS: Readonly<Record<string, Entry>> = {
   'audit [repo]': ['Measure a repository and exported records', () => import('./audit.js')],
   demo: ['Audit a generated, synthetic sample', () => import('./demo.js')],
+  'check <config>': ["Audit, and test the config's claims", () => import('./check.js')],
+  'verify <report>': ['Recompute a report from what it pins', () => import('./verify.js')],
+  'explain <metric> [repo]': ["A metric's method, and the records behind it", () => import('./explain.js')],
   'completion [shell]': [
     'Print a completion script for bash, zsh or fish',
     async () => ({ command: (await import('./completion.js')).completionOf(COMMANDS) }),
