@@ -1,0 +1,97 @@
+/** What is timed, against what, and the ratio and memory that it must stay within. */
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { BIN } from '../support/cli.js';
+import * as synthetic from './synthetic.js';
+
+const USUAL = { commits: 100_000, prs: 50_000, attempts: 10_000, changes: 2000 };
+const JQ_MEDIAN = `[inputs | select(.mergedAt) | (.mergedAt | fromdate) - (.createdAt | fromdate)] | sort
+  | (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) / 2`;
+
+const git = (repo, ...args) => execFileSync('git', ['-C', repo, ...args], { encoding: 'utf8' }).trim();
+const recount = (...args) => [process.execPath, BIN, ...args, '--format', 'json'];
+
+function audit(metric, ...args) {
+  return { command: recount('audit', ...args), answer: (out) => JSON.parse(out).metrics[metric].value };
+}
+
+function againstGitLog({ repo = synthetic.history(USUAL.commits), ref }, ...flags) {
+  const format = '--format=%H%x00%P%x00%an%x00%ae%x00%at%x00%ct%x00%B';
+  const fields = (out) => out.reduce((count, byte) => count + Number(byte === 0), 0);
+  return {
+    ours: audit('commits.total', repo, '--ref', ref, ...flags),
+    baseline: { command: ['git', '-C', repo, 'log', '-z', format, ref], answer: (out) => fields(out) / 7 },
+  };
+}
+
+function againstIsomorphic({ repo = synthetic.history(USUAL.commits), ref }) {
+  const script = join(import.meta.dirname, 'isomorphic-log.js');
+  const args = [git(repo, 'rev-parse', '--absolute-git-dir'), git(repo, 'rev-parse', ref)];
+  return {
+    ours: audit('commits.total', repo, '--ref', ref),
+    baseline: { command: [process.execPath, script, ...args], answer: Number },
+  };
+}
+
+function againstJq() {
+  const file = synthetic.pullRequests(10 * USUAL.prs);
+  return {
+    ours: audit('latency.median', '--prs', file),
+    baseline: { command: ['jq', '-n', JQ_MEDIAN, file], answer: Number },
+  };
+}
+
+function backtest({ repo = synthetic.testHistory(USUAL.changes), ref }) {
+  const dates = git(repo, 'log', '--first-parent', `-${USUAL.changes}`, '--format=%cI', ref).split('\n');
+  return {
+    ours: audit('tests.changes', repo, '--ref', ref, '--tests', '--only', 'tests', '--since', dates.at(-1)),
+    baseline: {
+      command: ['git', '-C', repo, 'log', '-p', '--first-parent', `-${USUAL.changes}`, ref],
+      answer: (out) => out.toString('latin1').match(/^commit [0-9a-f]{40}/gm).length,
+    },
+  };
+}
+
+/** `node -e 0` has no answer of its own, so the gate's is compared with what the input was built to give. */
+function againstNode(command, exitCode, field, expected) {
+  return {
+    ours: { command, exitCode, answer: (out) => JSON.parse(out)[field] },
+    baseline: { command: [process.execPath, '-e', '0'], answer: () => expected },
+  };
+}
+
+function stallGate() {
+  const command = recount('gate', 'stall', '--task', 'task-0', '--attempts', synthetic.attempts(1000));
+  return againstNode(command, 1, 'decision', 'human');
+}
+
+function testGate() {
+  const range = ['--base', 'main~4', '--head', 'main'];
+  const command = recount('gate', 'tests', synthetic.testHistory(USUAL.changes), ...range);
+  return againstNode(command, 0, 'outcome', 'pass');
+}
+
+function tenfold(size, side) {
+  const usual = side(size);
+  return { ours: side(10 * size), baseline: { ...usual, answer: (out) => 10 * usual.answer(out) } };
+}
+
+const scale = (size, side) => ({ sides: () => tenfold(size, side), ratio: 12, memoryRatio: 10 });
+
+export const CASES = {
+  commits: { sides: (on) => againstGitLog(on, '--only', 'commits'), ratio: 2, megabytes: 250 },
+  audit: { sides: (on) => againstGitLog(on), ratio: 1.5, megabytes: 250 },
+  isomorphic: { sides: againstIsomorphic, ratio: 0.1 },
+  prs: { sides: againstJq, ratio: 0.6, megabytes: 400 },
+  backtest: { sides: backtest, ratio: 5, megabytes: 600 },
+  'gate-stall': { sides: stallGate, ratio: 3 },
+  'gate-tests': { sides: testGate, ratio: 10 },
+  'scale-commits': scale(USUAL.commits, (n) => audit('commits.total', synthetic.history(n))),
+  'scale-prs': scale(USUAL.prs, (n) => audit('prs.created', '--prs', synthetic.pullRequests(n))),
+  'scale-attempts': scale(USUAL.attempts, (n) =>
+    audit('stall.attempts', '--attempts', synthetic.attempts(n)),
+  ),
+  'scale-backtest': scale(USUAL.changes, (n) =>
+    audit('tests.changes', synthetic.testHistory(n), '--tests', '--only', 'tests'),
+  ),
+};

@@ -1,0 +1,124 @@
+/** Seeded, synthetic inputs of any size. Each is written once, and kept for the next run. */
+import { execFileSync } from 'node:child_process';
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+
+const DATA = join(import.meta.dirname, '../../.bench');
+const START = Date.parse('2016-01-01T00:00:00Z') / 1000;
+const TEN_YEARS = 10 * 365 * 86_400;
+const WORDS = 'the a cache index parser retry branch when so that reads writes path fix error is not'.split(
+  ' ',
+);
+
+/** Whole numbers below a bound, from the Park-Miller generator. */
+function dice() {
+  let state = 20_260_714;
+  return (bound) => (state = (state * 48_271) % 2_147_483_647) % bound;
+}
+
+const iso = (seconds) => new Date(seconds * 1000).toISOString().replace('.000', '');
+const words = (roll, count) => Array.from({ length: count }, () => WORDS[roll(WORDS.length)]).join(' ');
+const data = (text) => `data ${Buffer.byteLength(text)}\n${text}\n`;
+
+function kept(name, make) {
+  const path = join(DATA, name);
+  if (!existsSync(path)) {
+    mkdirSync(DATA, { recursive: true });
+    rmSync(`${path}.part`, { recursive: true, force: true });
+    make(`${path}.part`);
+    renameSync(`${path}.part`, path);
+  }
+  return path;
+}
+
+function writeEach(path, count, text) {
+  const [file, roll] = [openSync(path, 'w'), dice()];
+  for (let index = 0; index < count; index++) writeSync(file, text(index, roll));
+  closeSync(file);
+}
+
+function jsonLines(name, count, row) {
+  return kept(`${name}-${count}.jsonl`, (path) =>
+    writeEach(path, count, (index, roll) => `${JSON.stringify(row(index, roll))}\n`),
+  );
+}
+
+function repository(name, count, commit) {
+  return kept(`${name}-${count}.git`, (path) => {
+    const stream = `${path}.stream`;
+    writeEach(stream, count, (index, roll) => {
+      const who = `author-${roll(2000)}`;
+      const person = `${who} <${who}@example.test> ${START + Math.floor((index / count) * TEN_YEARS)} +0000`;
+      const head = `commit refs/heads/main\nmark :${index + 1}\nauthor ${person}\ncommitter ${person}\n`;
+      return head + commit(index, roll);
+    });
+    execFileSync('git', ['init', '--quiet', '--bare', '--initial-branch=main', path]);
+    const input = openSync(stream, 'r');
+    execFileSync('git', ['-C', path, 'fast-import', '--quiet'], { stdio: [input, 'inherit', 'inherit'] });
+    closeSync(input);
+    rmSync(stream);
+  });
+}
+
+/** One commit in four is a merge, one in ten has an agent's mark, and a message averages 500 bytes. */
+export function history(commits) {
+  return repository('history', commits, (index, roll) => {
+    const body = Array.from({ length: roll(16) }, () => words(roll, 12)).join('\n');
+    const mark = roll(10) === 0 ? '\nCo-authored-by: Claude <noreply@anthropic.com>\n' : '';
+    const parents = index > 3 && index % 4 === 0 ? `from :${index - 3}\nmerge :${index}\n` : '';
+    return data(`${words(roll, 7)}\n\n${body}\n${mark}`) + parents;
+  });
+}
+
+/** Every other commit adds a test to one of 100 files; one in twenty also changes an expected value. */
+export function testHistory(commits) {
+  const files = Array.from({ length: 100 }, () => []);
+  return repository('tests', commits, (index, roll) => {
+    const unit = roll(files.length);
+    const source = `M 100644 inline src/unit-${unit}.ts\n${data(`export const revision = ${index};\n`)}`;
+    if (index % 2 === 1) return data('Change the source\n') + source;
+    const tests = (files[unit] = [...files[unit].slice(-60), { name: index, expected: roll(1000) }]);
+    if (roll(10) === 0) tests[roll(tests.length)].expected++;
+    const cases = tests.map(
+      ({ name, expected }) =>
+        `it('case ${name}', async () => {\n  const response = await unit.request('/${name}');\n` +
+        `  expect(response.status).toBe(200);\n  expect(await response.json()).toEqual({ total: ${expected} });\n});\n`,
+    );
+    const text = `import { unit } from './unit-${unit}';\n\n${cases.join('\n')}`;
+    return `${data('Add a test\n')}${source}M 100644 inline src/unit-${unit}.test.ts\n${data(text)}`;
+  });
+}
+
+/** Rows in the shape of `gh pr list --json`: seven in ten merged, two closed, one open. */
+export function pullRequests(count) {
+  return jsonLines('prs', count, (index, roll) => {
+    const created = START + Math.floor((index / count) * TEN_YEARS);
+    const [fate, ended] = [roll(10), iso(created + 1 + roll(10 ** (2 + roll(5))))];
+    const account = () => ({ login: `account-${roll(2000)}`, is_bot: false });
+    return {
+      number: index + 1,
+      url: `https://example.test/team/project/pull/${index + 1}`,
+      title: words(roll, 7),
+      state: fate < 7 ? 'MERGED' : fate < 9 ? 'CLOSED' : 'OPEN',
+      author: account(),
+      createdAt: iso(created),
+      updatedAt: ended,
+      closedAt: fate < 9 ? ended : null,
+      mergedAt: fate < 7 ? ended : null,
+      mergedBy: fate < 7 ? account() : null,
+      baseRefName: 'main',
+      headRefName: `change-${index + 1}`,
+    };
+  });
+}
+
+/** Ten attempts a task. Those of `task-0` make no progress. */
+export function attempts(count) {
+  return jsonLines('attempts', count, (index, roll) => ({
+    task: `task-${Math.floor(index / 10)}`,
+    started_at: iso(START + index * 600),
+    ended_at: iso(START + index * 600 + 300),
+    progress: index >= 10 && roll(3) > 0,
+    cost_usd: roll(500) / 100,
+  }));
+}
