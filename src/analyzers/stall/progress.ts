@@ -1,0 +1,63 @@
+/** Whether each attempt made progress, and which named rule said so. */
+import type { Answer, Attempt, AttemptSource, ProgressRule } from '../../model/attempt.js';
+import { groupedBy, sortedBy } from '../../model/order.js';
+import type { StallSettings } from '../../options/stall.js';
+
+/** What `auto` tries for each kind of record: the first rule that has an answer decides. */
+const AUTO: Readonly<Record<AttemptSource, readonly ProgressRule[]>> = {
+  ledger: ['work-file', 'artifacts', 'declared', 'head-moved'],
+  ralph: ['work-file', 'head-moved'],
+  'claude-code': ['work-file', 'edit-or-commit'],
+  codex: ['work-file', 'edit-or-commit'],
+  'claude-headless': ['declared'],
+};
+
+export const RULE_MEANINGS: Readonly<Record<ProgressRule | 'auditor' | 'takeover', string>> = {
+  'work-file': 'a file other than bookkeeping changed',
+  'head-moved': 'HEAD moved',
+  'edit-or-commit': 'the agent edited or committed',
+  artifacts: 'the artifact count grew',
+  declared: 'as declared',
+  auditor: 'as an auditor declared',
+  takeover: 'a person took over',
+};
+
+export interface Judged {
+  readonly attempt: Attempt;
+  readonly progress: Answer;
+  /** Null where no rule had an answer. */
+  readonly rule: keyof typeof RULE_MEANINGS | null;
+}
+
+/** Each task's attempts, by start, then end, then content. Those with no task come last, under null. */
+export function attemptsByTask(attempts: readonly Attempt[]): [string | null, Attempt[]][] {
+  return groupedBy(attempts, ({ task }) => task).map(([task, own]) => [
+    task,
+    sortedBy(
+      own,
+      ({ startedAt }) => startedAt,
+      ({ startedAt, endedAt }) => endedAt ?? startedAt,
+      // A running total can only have been reached in rising order.
+      ({ artifacts }) => artifacts,
+      (attempt) => JSON.stringify(attempt),
+    ),
+  ]);
+}
+
+/** `attempts` are those of one task, in order. */
+export function judge(attempts: readonly Attempt[], chosen: StallSettings['progress']): Judged[] {
+  let mostArtifacts = 0;
+  return attempts.map((attempt): Judged => {
+    const { role, signs, artifacts, task, source } = attempt;
+    const answers = {
+      ...signs,
+      artifacts: artifacts === null || task === null ? null : artifacts > mostArtifacts,
+    };
+    mostArtifacts = Math.max(mostArtifacts, artifacts ?? 0);
+    if (role === 'human') return { attempt, progress: null, rule: 'takeover' };
+    if (role === 'auditor' && signs.declared !== null)
+      return { attempt, progress: signs.declared, rule: 'auditor' };
+    const rule = (chosen === 'auto' ? AUTO[source] : [chosen]).find((name) => answers[name] !== null);
+    return { attempt, progress: rule === undefined ? null : answers[rule], rule: rule ?? null };
+  });
+}

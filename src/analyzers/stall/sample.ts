@@ -1,0 +1,34 @@
+import type { Attempt } from '../../model/attempt.js';
+import type { StallSettings } from '../../options/stall.js';
+import { attemptsByTask } from './progress.js';
+import { stepsOf, type Bound, type Step } from './streaks.js';
+
+export interface Task {
+  readonly task: string;
+  /** All of its attempts, and those of them in the window. */
+  readonly history: readonly Step[];
+  readonly steps: readonly Step[];
+}
+
+/** The attempts and tasks in the window, in order, under one progress rule. */
+export interface Sample {
+  readonly steps: readonly Step[];
+  readonly tasks: readonly Task[];
+}
+
+export function sampleOf(attempts: readonly Attempt[], rule: StallSettings['progress']): Sample {
+  const groups = attemptsByTask(attempts).map(([task, own]) => {
+    const history = stepsOf(own, rule);
+    return { task, history, steps: history.filter(({ attempt }) => attempt.isInWindow) };
+  });
+  return {
+    steps: groups.flatMap(({ steps }) => steps),
+    tasks: groups.flatMap(({ task, ...rest }) =>
+      task !== null && rest.steps.length > 0 ? [{ task, ...rest }] : [],
+    ),
+  };
+}
+
+export function longestOf(steps: readonly Step[], bound: Bound): number {
+  return steps.reduce((most, step) => Math.max(most, step[bound].after), 0);
+}

@@ -1,0 +1,115 @@
+/** A Claude Code transcript. An error result is taken only to mean that its own call did nothing. */
+import { isFields, type Fields } from '../files/field-names.js';
+import type { InputFile } from '../files/input-file.js';
+import { projectPath } from './bookkeeping.js';
+import { textIn, timeIn, type Reading, type RecordFormat } from './format.js';
+import { commitResult, newSessions, shellCall, type Call, type CallResult, type Moment } from './session.js';
+
+const EDIT_TOOLS = new Set<unknown>(['Edit', 'MultiEdit', 'NotebookEdit', 'Write']);
+const SHELL_TOOLS = new Set<unknown>(['Bash', 'PowerShell']);
+const AGENT_TOOLS = new Set<unknown>(['Agent', 'Task']);
+const READ_ONLY_AGENTS = new Set<unknown>(['Explore', 'Plan']);
+const OTHER_ROWS = new Set<unknown>(['file-history-snapshot', 'queue-operation', 'summary']);
+const LOCAL_COMMAND = /^\s*<(?:command-name|local-command-|bash-)/;
+
+const isMessage = ({ type }: Fields): boolean => type === 'user' || type === 'assistant';
+
+function blocksOf(content: unknown): Fields[] {
+  if (typeof content === 'string') return [{ type: 'text', text: content }];
+  return Array.isArray(content) ? content.filter(isFields) : [];
+}
+
+function textOf(blocks: readonly Fields[]): string {
+  return blocks.flatMap(({ text }) => textIn(text) ?? []).join('\n');
+}
+
+function callOf({ name, input }: Fields, cwd: string | undefined, { isWork }: Reading): Call | undefined {
+  const given = isFields(input) ? input : {};
+  if (SHELL_TOOLS.has(name)) return shellCall(textIn(given.command) ?? '');
+  if (AGENT_TOOLS.has(name) && !READ_ONLY_AGENTS.has(given.subagent_type)) return { kind: 'delegation' };
+  if (!EDIT_TOOLS.has(name)) return undefined;
+  const path = textIn(given.file_path) ?? textIn(given.notebook_path);
+  return { kind: 'edit', isWork: path === undefined ? null : isWork(projectPath(path, cwd)) };
+}
+
+/** The calls that matter in one file's messages, and their results. */
+function toolReader(reading: Reading): (blocks: readonly Fields[], cwd?: string) => Partial<Moment> {
+  const waiting = new Map<string, Call>();
+  return (blocks, cwd) => {
+    const calls: [string, Call][] = [];
+    const results: [string, CallResult][] = [];
+    for (const block of blocks) {
+      const id = textIn(block.id ?? block.tool_use_id) ?? '';
+      const made = block.type === 'tool_use' ? callOf(block, cwd, reading) : undefined;
+      if (made) {
+        waiting.set(id, made);
+        calls.push([id, made]);
+      }
+      const answered = block.type === 'tool_result' ? waiting.get(id) : undefined;
+      if (!answered) continue;
+      const output = answered.kind === 'commit' ? textOf(blocksOf(block.content)) : '';
+      results.push([id, commitResult(output, block.is_error === true)]);
+    }
+    return { ...(calls.length > 0 && { calls }), ...(results.length > 0 && { results }) };
+  };
+}
+
+function kindOf(row: Fields, blocks: readonly Fields[]): Moment['kind'] {
+  if (row.isSidechain === true || row.type === 'progress') return 'subagent';
+  if (row.type === 'assistant' || blocks.some(({ type }) => type === 'tool_result')) return 'work';
+  return row.isMeta === true || LOCAL_COMMAND.test(textOf(blocks)) ? 'aside' : 'prompt';
+}
+
+/** Some versions copy a subagent's messages into the parent's `progress` rows. */
+function messageIn(row: Fields): unknown {
+  if (isMessage(row)) return row.message ?? {};
+  const inner = row.type === 'progress' && isFields(row.data) ? row.data.message : undefined;
+  return isFields(inner) && isMessage(inner) ? inner.message : undefined;
+}
+
+export function claudeCodeFormat(reading: Reading): RecordFormat {
+  const { naming } = reading;
+  const sessions = newSessions('claude-code', naming);
+  const owners = new Map<string, string>();
+
+  /** A resumed session may take a new id, but it repeats or continues the messages of the old one. */
+  function link(session: string, messageId: unknown): void {
+    if (typeof messageId !== 'string' || messageId.length < 32) return;
+    const owner = owners.get(messageId);
+    if (owner === undefined) owners.set(messageId, session);
+    else sessions.join(session, owner);
+  }
+
+  function readerOf(file: InputFile): (row: Fields, line: number) => void {
+    const readTools = toolReader(reading);
+    let [session, cwd]: (string | undefined)[] = [];
+    return (row, line) => {
+      const message = messageIn(row);
+      if (!isFields(message)) return;
+      // The one string is kept, not a copy of it for each row.
+      if (row.sessionId !== session) session = textIn(row.sessionId) ?? session;
+      if (session === undefined) return;
+      // The agent may change folder, but globs are written for the one that it started in.
+      cwd ??= textIn(row.cwd);
+      if (isMessage(row)) for (const id of [row.uuid, row.parentUuid]) link(session, id);
+      const blocks = blocksOf(message.content);
+      const kind = kindOf(row, blocks);
+      const branch = textIn(row.gitBranch);
+      sessions.add(session, {
+        at: timeIn(row, file, line),
+        kind,
+        branchTask: branch && naming.fromBranch(branch),
+        promptTask: kind === 'prompt' ? naming.fromText(textOf(blocks)) : undefined,
+        ...readTools(blocks, cwd),
+      });
+    };
+  }
+
+  return {
+    open(row, file) {
+      const isOurs = OTHER_ROWS.has(row.type) || (isMessage(row) && typeof row.sessionId === 'string');
+      return isOurs ? readerOf(file) : undefined;
+    },
+    attempts: () => sessions.attempts(),
+  };
+}

@@ -1,0 +1,44 @@
+import type { RecordedAttempt } from '../../model/attempt.js';
+import { checkThresholds } from '../../options/stall.js';
+import type { Inputs } from '../files/inputs.js';
+import type { Sources } from '../sources.js';
+
+/** A home folder, as a path or as Claude Code spells one in the name of a folder. */
+const HOME_PATH = /(?:^|\/)(?:\.\.\/(?:home|Users|root)\/|(?:[A-Z]-)?-(?:home|Users|root)-)/;
+
+function remarkOn(inputs: Inputs, attempts: readonly RecordedAttempt[]): void {
+  if (inputs.used().inputs.some(({ kind, path }) => kind === 'attempts' && HOME_PATH.test(path))) {
+    inputs.remark({
+      code: 'home-in-paths',
+      level: 'warning',
+      message:
+        'The list of inputs shows the name of a home folder. Before sharing the report, make it again with --root set to the folder that holds the logs.',
+    });
+  }
+  const sources = [...new Set(attempts.map(({ source }) => source))].sort();
+  if (sources.length > 1) {
+    inputs.remark({
+      code: 'several-sources',
+      level: 'note',
+      message: `Attempts come from several kinds of record (${sources.join(', ')}). One that is in two of them counts twice.`,
+    });
+  }
+}
+
+/** The attempts of `--attempts`, checked against the repository if there is one. */
+export async function readAttemptEvidence({
+  settings,
+  inputs,
+  git,
+  onProgress,
+}: Sources): Promise<readonly RecordedAttempt[] | undefined> {
+  if (settings.attempts === undefined) return undefined;
+  checkThresholds(settings);
+  const { readAttempts } = await import('./read.js');
+  const read = await readAttempts(inputs, settings.attempts, settings, onProgress);
+  remarkOn(inputs, read.attempts);
+  if (!git) return read.attempts;
+  onProgress("Checking attempts' commits");
+  const { checkCommits } = await import('./check-commits.js');
+  return checkCommits(git.repository, read, inputs, settings.skip_missing);
+}

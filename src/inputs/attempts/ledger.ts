@@ -1,0 +1,111 @@
+/** Our own format, and any tracker's table that `--columns` maps to it. */
+import * as z from 'zod';
+import { ATTEMPT_FORMAT, COMMIT_ID, type attemptSchema } from '../../model/attempt-record.js';
+import { ROLES, type RecordedAttempt } from '../../model/attempt.js';
+import { invalid } from '../../model/errors.js';
+import { fieldError } from '../files/cells.js';
+import { renamer, type FieldNames, type Fields } from '../files/field-names.js';
+import { count, number, oneOf, optional, parseRecord, text, time, yesNo } from '../files/fields.js';
+import type { InputFile } from '../files/input-file.js';
+import { withoutCopies, type Reading, type RecordFormat } from './format.js';
+import { NO_WORK, readHeads } from './heads.js';
+
+export const LEDGER_FIELDS: FieldNames<Exclude<keyof typeof attemptSchema.shape, 'schema'>> = {
+  task: ['task_id', 'issue', 'ticket'],
+  started_at: ['started', 'start', 'start_time'],
+  ended_at: ['ended', 'end', 'end_time', 'finished_at', 'finished'],
+  role: [],
+  progress: [],
+  artifacts: ['artifact_count'],
+  base_sha: [],
+  result_sha: [],
+  failure: [],
+  cost_usd: ['cost'],
+};
+
+const commitId = optional(text.refine((id) => COMMIT_ID.test(id), 'expected 4 to 64 hexadecimal digits'));
+
+const ledgerRow = z.object({
+  task: optional(text),
+  started_at: time,
+  ended_at: optional(time),
+  role: optional(oneOf(ROLES, { agent: 'worker', person: 'human' })),
+  progress: optional(yesNo),
+  artifacts: optional(count),
+  base_sha: commitId,
+  result_sha: commitId,
+  failure: optional(text),
+  cost_usd: optional(number.refine((cost) => cost >= 0, 'expected 0 or more')),
+});
+
+/** Many other files have a start time, so that alone does not make a record an attempt. */
+function isLedgerRow(row: Fields, file: InputFile): boolean {
+  const found = file.matchKeys(Object.keys(row), LEDGER_FIELDS);
+  const hasProgress = ['progress', 'artifacts', 'result_sha'].some((field) => found.has(field));
+  return found.has('task') || (found.has('started_at') && hasProgress);
+}
+
+function attemptOf(row: Fields, file: InputFile, line: number, { naming }: Reading): RecordedAttempt {
+  const place = { path: file.path, line };
+  if (typeof row.schema === 'string' && row.schema.startsWith('recount.') && row.schema !== ATTEMPT_FORMAT) {
+    throw fieldError(place, 'schema', row.schema, {
+      code: 'unknown-format',
+      message: `is not ${ATTEMPT_FORMAT}`,
+      remedy: 'Check that this is a ledger of attempts. If a later recount wrote it, upgrade.',
+    });
+  }
+  const record = parseRecord(ledgerRow, row, file, line);
+  if (record.ended_at !== undefined && record.ended_at < record.started_at) {
+    throw fieldError(place, 'ended_at', row.ended_at, {
+      code: 'invalid-field',
+      message: 'is before started_at',
+      remedy: 'Correct it, giving both a time of day and a zone, or leave it empty.',
+    });
+  }
+  const { signs, range } = readHeads(record.base_sha, record.result_sha);
+  const declared = record.progress ?? null;
+  return {
+    source: 'ledger',
+    role: record.role ?? 'worker',
+    task: record.task === undefined ? naming.fallback : naming.fromRecord(record.task),
+    turns: [
+      {
+        startedAt: record.started_at,
+        endedAt: record.ended_at ?? null,
+        signs: { ...signs, declared },
+        commits: range && { ranges: [range], apart: { ...NO_WORK, declared } },
+        artifacts: record.artifacts ?? null,
+        failure: record.failure?.toWellFormed() ?? null,
+        costUsd: record.cost_usd ?? null,
+      },
+    ],
+  };
+}
+
+export function ledgerFormat(reading: Reading): RecordFormat & { paths(): string[] } {
+  const files: { path: string; attempts: RecordedAttempt[]; hasTaskField: boolean }[] = [];
+  return {
+    open(first, file) {
+      if (!isLedgerRow(first, file)) return undefined;
+      const rename = renamer((keys) => file.matchKeys(keys, LEDGER_FIELDS));
+      const read: (typeof files)[number] = { path: file.path, attempts: [], hasTaskField: false };
+      files.push(read);
+      return (row, line) => {
+        const renamed = rename(row);
+        read.hasTaskField ||= 'task' in renamed;
+        read.attempts.push(attemptOf(renamed, file, line, reading));
+      };
+    },
+    paths: () => files.map(({ path }) => path),
+    attempts() {
+      const nameless = files.find(({ hasTaskField }) => !hasTaskField && reading.naming.fallback === null);
+      if (!nameless) return withoutCopies(files.map(({ attempts }) => attempts));
+      throw invalid({
+        code: 'missing-field',
+        message: 'task is missing',
+        remedy: 'Say what it is called with --columns task=<header>, or give --default-task.',
+        place: { path: nameless.path },
+      });
+    },
+  };
+}

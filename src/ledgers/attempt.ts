@@ -1,0 +1,49 @@
+import { ATTEMPT_FORMAT, attemptSchema, type AttemptRecord } from '../model/attempt-record.js';
+import { isoTime } from '../model/calendar.js';
+import { invalid, type RecountError } from '../model/errors.js';
+import { checkZone, parseTime } from '../model/time-text.js';
+import type { Instant } from '../model/time.js';
+import { recordAttemptOptions, type RecordAttemptOptions } from '../options/attempt-record.js';
+import { parseOptions } from '../options/parse.js';
+import { appendRecord } from './append.js';
+
+function badOption(message: string, remedy: string): RecountError {
+  return invalid({ code: 'invalid-option', message, remedy });
+}
+
+function instantOf(name: string, given: string, tz: string): Instant {
+  const instant = parseTime(given, { tz: checkZone(tz), dateOrder: undefined });
+  if (typeof instant === 'number') return instant;
+  throw badOption(
+    `${name}: ${JSON.stringify(given)} is not a clear time`,
+    'Write it like 2026-07-14T18:29:00+09:00.',
+  );
+}
+
+/** Checks one attempt and adds it to a ledger. Resolves to the record that was written. */
+export async function recordAttempt(options: RecordAttemptOptions): Promise<AttemptRecord> {
+  const { attempts, tz, started_at, ended_at, failure, ...fields } = parseOptions(
+    recordAttemptOptions,
+    options,
+  );
+  const endedAt = ended_at === undefined ? undefined : instantOf('ended_at', ended_at, tz);
+  const startedAt = instantOf('started_at', started_at, tz);
+  if (endedAt !== undefined && endedAt < startedAt) {
+    throw badOption('ended_at is before started_at', 'Check both times, and their zones.');
+  }
+  if ((fields.base_sha === undefined) !== (fields.result_sha === undefined)) {
+    throw badOption(
+      'base_sha and result_sha go together',
+      'Give both, even if they are the same, or neither.',
+    );
+  }
+  const record = parseOptions(attemptSchema, {
+    schema: ATTEMPT_FORMAT,
+    ...fields,
+    started_at: isoTime(startedAt),
+    ...(endedAt !== undefined && { ended_at: isoTime(endedAt) }),
+    ...(failure && { failure }),
+  });
+  await appendRecord(attempts, record);
+  return record;
+}
