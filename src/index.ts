@@ -1,13 +1,18 @@
 /** The library. All that is exported here stays compatible in every later release. */
 export { writeDemo } from '../fixtures/demo/demo.js';
 export { audit } from './audit.js';
+export { gateStall } from './gates/stall.js';
 export { loadConfig, type Config } from './inputs/config.js';
+export { recordAttempt } from './ledgers/attempt.js';
+export type { AttemptRecord } from './model/attempt-record.js';
 export { RecountError } from './model/errors.js';
 export type { Format } from './model/format.js';
 export type { Finding, Metric, Report, Table } from './model/report.js';
 export type { OnProgress } from './model/snapshot.js';
 export type { Verdict } from './model/verdict.js';
+export type { RecordAttemptOptions } from './options/attempt-record.js';
 export type { AuditOptions } from './options/audit.js';
+export type { StallGateOptions } from './options/stall-gate.js';
 export type { Style } from './outputs/output.js';
 export { render, reportFiles, type Result } from './render.js';
 export type { Explanation } from './model/explanation.js';

@@ -2,10 +2,12 @@ import type { Analyzer } from './analyzer.js';
 import { commits } from './commits.js';
 import { latency } from './latency.js';
 import { prs } from './prs.js';
+import { stall } from './stall/analyzer.js';
 
 /** Every analyzer, by the id that `--only` takes, in the order of a report. */
 export const ANALYZERS: Readonly<Record<string, Analyzer>> = {
   commits,
   prs,
   latency,
+  stall,
 };

@@ -7,6 +7,11 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   'check <config>': ["Audit, and test the config's claims", () => import('./check.js')],
   'verify <report>': ['Recompute a report from what it pins', () => import('./verify.js')],
   'explain <metric> [repo]': ["A metric's method, and the records behind it", () => import('./explain.js')],
+  'gate stall [repo]': [
+    'Say whether an agent may be opened on a task again',
+    () => import('./gate-stall.js'),
+  ],
+  'record attempt': ['Add one attempt to a ledger', () => import('./record-attempt.js')],
   'completion [shell]': [
     'Print a completion script for bash, zsh or fish',
     async () => ({ command: (await import('./completion.js')).completionOf(COMMANDS) }),

@@ -1,4 +1,5 @@
 import type { Records, Snapshot } from '../model/snapshot.js';
+import { cutAttempts } from './attempts.js';
 import type { Boundary } from './boundary.js';
 import { cutHistory } from './history.js';
 import { cutPullRequests } from './pull-requests.js';
@@ -11,6 +12,7 @@ export function asOf(records: Records, boundary: Boundary): Snapshot {
     mailmap: records.mailmap,
     ...(records.history && cutHistory(records.history, boundary)),
     ...(records.prs && cutPullRequests(records.prs, boundary)),
+    ...(records.attempts && cutAttempts(records.attempts, boundary)),
     ...(records.tasks && records.history && cutTasks(records.tasks, records.history, boundary)),
   };
 }

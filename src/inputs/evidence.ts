@@ -1,4 +1,5 @@
 import type { Records } from '../model/snapshot.js';
+import { readAttemptEvidence } from './attempts/evidence.js';
 import { readMailmap } from './mailmap.js';
 import { readPullRequestEvidence } from './pull-requests.js';
 import type { Sources } from './sources.js';
@@ -7,6 +8,7 @@ import type { Sources } from './sources.js';
 export async function readRecords(sources: Sources): Promise<Records> {
   return {
     prs: await readPullRequestEvidence(sources),
+    attempts: await readAttemptEvidence(sources),
     mailmap: await readMailmap(sources),
   };
 }

@@ -1,3 +1,4 @@
+import type { Attempt, RecordedAttempt } from './attempt.js';
 import type { Commit, History } from './commit.js';
 import type { Mailmap, Missing } from './mailmap.js';
 import type { ExportedPullRequest, PullRequest } from './pull-request.js';
@@ -9,6 +10,7 @@ export interface Records {
   /** `isPinned` says that the tip is the snapshot as it is, and must not be rewound to the cutoff. */
   readonly history?: (History & { readonly isPinned: boolean }) | undefined;
   readonly prs?: readonly ExportedPullRequest[] | undefined;
+  readonly attempts?: readonly RecordedAttempt[] | undefined;
   readonly tasks?: TaskHistory | undefined;
   readonly mailmap?: Mailmap | Missing | undefined;
 }
@@ -24,6 +26,8 @@ export interface Snapshot {
   readonly prs?: readonly PullRequest[] | undefined;
   /** Those created before `since`. They are not counted, but may explain a commit in the window. */
   readonly earlierPrs?: readonly PullRequest[] | undefined;
+  /** Those that had started by the cutoff, whatever `since` is, in no particular order. */
+  readonly attempts?: readonly Attempt[] | undefined;
   /** The task files beneath the snapshot commit, whatever `since` is. */
   readonly tasks?: TaskHistory | undefined;
   /** That of the snapshot commit. */

@@ -2,10 +2,12 @@ import * as z from 'zod';
 import { commaList, paths, seconds, text, toggle } from './fields.js';
 import { identityOptions } from './identity.js';
 import { readingOptions, repositoryOptions } from './reading.js';
+import { attemptFiles, stallOptions } from './stall.js';
 
 /** The options that name evidence files. Each key is also the `kind` of those files in a report. */
 export const evidenceOptions = {
   prs: paths.optional().describe('Pull-request exports: files or folders'),
+  attempts: attemptFiles.optional(),
 };
 
 export const EVIDENCE_KINDS = z.object(evidenceOptions).keyof().options;
@@ -28,6 +30,7 @@ export const auditOptions = z.strictObject({
   ...sourceOptions,
   ...readingOptions,
   ...identityOptions,
+  ...stallOptions,
   only: commaList.optional().describe('Run only these analyzers'),
   title: text.optional().describe('A title for the report'),
   tasks: toggle.optional().describe('Replay task files from history: Ralph, Beads, Backlog.md, Taskmaster'),

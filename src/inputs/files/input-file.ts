@@ -14,7 +14,7 @@ export interface RecordOptions {
   readonly fields?: FieldNames;
   /** Leave keys as the file spells them, for a caller that uses `matchKeys` itself. */
   readonly keepKeys?: boolean;
-  /** For a log that may still be written to: a half-written last line is skipped, with a remark. */
+  /** For a log that may still be written to: a half-written last line, or a torn one, is skipped with a remark. */
   readonly skipHalfWrittenLine?: boolean;
   /** Called before a table's rows, even if it has none. */
   readonly onHeader?: (names: readonly string[], line: number) => void;
@@ -108,7 +108,7 @@ export function inputFile(location: Location, context: FileContext): InputFile {
         context.remark({
           code: 'half-written-line',
           level: 'warning',
-          message: `The last line, ${line}, is half written and was skipped.`,
+          message: `A half-written record on line ${line} was skipped.`,
           path,
         });
       if (whole !== undefined) visit(whole, 1);

@@ -97,6 +97,9 @@ async function openStreamer(path: string, visit: Visit, isLineByLine: boolean): 
   };
 }
 
+/** Each write to a ledger opens with a tab, so a later tab shows where a writer was killed. See ledgers/append.ts. */
+const TORN_LINE = /^(?:\t+\{|\{")[^\t]*\t+(?:\{|$)/;
+
 /** Visits each document, or each element of one that is an array. */
 export async function readJsonRecords(
   path: string,
@@ -119,13 +122,18 @@ export async function readJsonRecords(
     else for (const element of value) visit(element, line);
     return true;
   };
+  const takeTorn = (text: string): boolean => {
+    if (!onHalfWritten || streamer?.isBetweenDocuments() === false || !TORN_LINE.test(text)) return false;
+    for (const write of text.split('\t')) if (!takeWhole(write)) onHalfWritten(line);
+    return true;
+  };
   const open = (): Promise<Streamer> => openStreamer(path, visit, wholeLines > 0);
 
   for await (const chunk of chunks) {
     let start = 0;
     for (let end = chunk.indexOf('\n'); end >= 0; end = chunk.indexOf('\n', start)) {
       const text = pending + chunk.slice(start, end);
-      if (!takeWhole(text)) (streamer ??= await open()).write(`${text}\n`, line);
+      if (!takeWhole(text) && !takeTorn(text)) (streamer ??= await open()).write(`${text}\n`, line);
       pending = '';
       start = end + 1;
       line++;
@@ -139,7 +147,7 @@ export async function readJsonRecords(
       pending = '';
     }
   }
-  if (pending !== '' && !takeWhole(pending)) {
+  if (pending !== '' && !takeWhole(pending) && !takeTorn(pending)) {
     const isLoneLine = streamer?.isBetweenDocuments() !== false && /^\s*\{/.test(pending);
     if (onHalfWritten && isLoneLine && !(await holdsRecord(path, pending, line))) onHalfWritten(line);
     else (streamer ??= await open()).write(pending, line);
