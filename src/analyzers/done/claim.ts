@@ -1,0 +1,44 @@
+import { isoTime } from '../../model/calendar.js';
+import { sortedBy } from '../../model/order.js';
+import type { Finding } from '../../model/report.js';
+import type { Admitted } from '../../model/time.js';
+import type { Listing } from '../measure.js';
+
+/** One statement that a task or a run is done, and what the evidence makes of it. */
+export interface Claim {
+  /** A tracker's name, or `runs`. */
+  readonly source: string;
+  /** The id of the task or the run. */
+  readonly task: string;
+  readonly title: string | null;
+  readonly worker: string | null;
+  readonly claimedAt: Admitted | null;
+  /** The commit that marked the task done, or that the run landed. */
+  readonly commit: string | null;
+  readonly verdict: 'false' | 'unproven' | 'supported';
+  /** A code; null for a supported claim. */
+  readonly reason: string | null;
+  readonly findings: readonly Finding[];
+}
+
+export const claimListing: Listing<Claim> = {
+  columns: ['source', 'task', 'title', 'worker', 'claimed_at', 'commit', 'verdict', 'cause'],
+  row: ({ source, task, title, worker, claimedAt, commit, verdict, reason }) => ({
+    source,
+    task,
+    title,
+    worker,
+    claimed_at: isoTime(claimedAt),
+    commit,
+    verdict,
+    cause: reason,
+  }),
+  sorted: (claims) =>
+    sortedBy(
+      claims,
+      ({ claimedAt }) => claimedAt,
+      ({ source }) => source,
+      ({ task }) => task,
+      (claim) => JSON.stringify(claim),
+    ),
+};

@@ -1,0 +1,64 @@
+/** Which commits name which task. */
+import type { Commit } from '../../model/commit.js';
+import { groupedBy } from '../../model/order.js';
+import type { TaskEvent } from '../../model/task.js';
+
+const WORD = /[\p{L}\p{N}]+(?:[-_.][\p{L}\p{N}]+)*/gu;
+const NUMBER = /^\d+(\.\d+)*$/;
+/** A bare number could be anything, so it needs a word before it. */
+const NUMBERED =
+  /\b(?:(?:sub)?tasks?|stor(?:y|ies))[ \t:#(_-]{0,3}((?:\d+(?:\.\d+)*(?:(?:, ?| and | & )#?(?=\d))?)+)/g;
+const MOST_PARTS_IN_AN_ID = 6;
+
+/** An id may be part of a branch name, as in `back-12-fix-login`; `bd-1` is not in `bd-12` or `bd-1.2`. */
+function idsIn(message: string): Set<string> {
+  const text = message.toLowerCase();
+  const ids = new Set<string>();
+  for (const [word] of text.matchAll(WORD)) {
+    const parts = word.split(/([-_])/);
+    for (let start = 0; start < parts.length; start += 2) {
+      const last = Math.min(parts.length, start + 2 * MOST_PARTS_IN_AN_ID);
+      for (let end = start + 1; end <= last; end += 2) {
+        const id = parts.slice(start, end).join('');
+        if (!NUMBER.test(id)) ids.add(id);
+      }
+    }
+  }
+  for (const [, numbers = ''] of text.matchAll(NUMBERED)) {
+    for (const [id] of numbers.matchAll(/[\d.]+/g)) ids.add(id);
+  }
+  return ids;
+}
+
+/**
+ * The commits that name each task, oldest first. Ids are reused, so a name means the task that was last
+ * listed or changed under it, in that commit or an earlier one. A commit from before any such task waits for the first.
+ */
+export function commitsNaming(
+  commits: readonly Commit[],
+  events: readonly TaskEvent[],
+  isWork: (commit: string) => boolean,
+): Map<string, string[]> {
+  const present = events.filter(({ kind }) => kind !== 'replaced');
+  const eventsIn = new Map(groupedBy(present, ({ commit }) => commit));
+  const holders = new Map(present.toReversed().map(({ id, key }) => [id.toLowerCase(), [key]]));
+  const naming = new Map<string, string[]>();
+  for (const commit of commits) {
+    for (const [id, own] of groupedBy(eventsIn.get(commit.id) ?? [], (event) => event.id.toLowerCase())) {
+      // A commit that archives one list and starts the next speaks of the new one.
+      const live = own.filter(({ path }) => !/(^|\/)archive\//.test(path));
+      if (live.length > 0)
+        holders.set(
+          id,
+          live.map(({ key }) => key),
+        );
+    }
+    if (!isWork(commit.id)) continue;
+    for (const key of new Set([...idsIn(commit.message)].flatMap((id) => holders.get(id) ?? []))) {
+      const named = naming.get(key) ?? [];
+      naming.set(key, named);
+      named.push(commit.id);
+    }
+  }
+  return naming;
+}

@@ -1,0 +1,100 @@
+/** Sorts a task's changes into rounds of done and withdrawn, and sets aside those that are neither. */
+import type { Lineage } from '../../model/lineage.js';
+import { groupedBy } from '../../model/order.js';
+import type { TaskEvent } from '../../model/task.js';
+import type { Reverts } from './reverts.js';
+
+/** Beads writes its whole file from a database, so this many reopenings at once are an import, not decisions. */
+export const BULK = 10;
+
+export type Artefact = 'id-reused' | 'stale-copy' | 'bulk-rewrite' | 'repeated';
+
+/** A change from done to not done that is not counted as a withdrawal. */
+export interface SetAside {
+  readonly event: TaskEvent;
+  readonly reason: Artefact;
+}
+
+export interface Round {
+  readonly claim: TaskEvent;
+  withdrawal?: TaskEvent;
+}
+
+/** Gives every name that a task has had the same key. */
+export function keyResolver(events: readonly TaskEvent[]): (key: string) => string {
+  const earlier = new Map<string, string>();
+  const resolve = (key: string): string => {
+    let root = key;
+    for (let up = earlier.get(root); up !== undefined; up = earlier.get(root)) root = up;
+    return root;
+  };
+  for (const event of events) {
+    if (event.kind !== 'renamed') continue;
+    const [now, was] = [resolve(event.key), resolve(event.was)];
+    if (now !== was) earlier.set(now, was);
+  }
+  return resolve;
+}
+
+function artefactFinder(
+  events: readonly TaskEvent[],
+  reverts: Reverts,
+): (event: TaskEvent) => Artefact | undefined {
+  const isStale = (event: TaskEvent): boolean =>
+    'isOlder' in event && event.isOlder && !reverts.isRevert(event.commit);
+  const exported = events.filter(
+    (event) =>
+      event.kind === 'undone' &&
+      event.tracker === 'beads' &&
+      !isStale(event) &&
+      !reverts.isRevert(event.commit),
+  );
+  const inBulk = new Set(
+    groupedBy(exported, ({ commit }) => commit).flatMap(([, group]) => (group.length >= BULK ? group : [])),
+  );
+  return (event) => {
+    if (event.kind === 'replaced') return 'id-reused';
+    if (isStale(event)) return 'stale-copy';
+    return inBulk.has(event) ? 'bulk-rewrite' : undefined;
+  };
+}
+
+/**
+ * A claim belongs to the round after the last withdrawal among its ancestors, and a withdrawal to that of the last
+ * claim among its own. So a cherry-pick, a rebased copy or an archived copy lands in the round of its original.
+ */
+export function roundsOf(
+  events: readonly TaskEvent[],
+  { isAncestor }: Lineage,
+  reverts: Reverts,
+): { rounds: Map<string, Round[]>; setAside: SetAside[] } {
+  const artefactOf = artefactFinder(events, reverts);
+  const rounds = new Map<string, Round[]>();
+  const setAside: SetAside[] = [];
+  const changes = events.filter(({ kind }) => kind !== 'listed' && kind !== 'renamed');
+  for (const [key, own] of groupedBy(changes, (event) => event.key)) {
+    const found: Round[] = [];
+    const placed: { event: TaskEvent; round: number }[] = [];
+    const lastRound = (kind: string, { commit }: TaskEvent): number =>
+      placed.reduce((last, { event, round }) => {
+        const counts = round > last && event.kind === kind && event.commit !== commit;
+        return counts && isAncestor(event.commit, commit) ? round : last;
+      }, -1);
+    for (const event of own) {
+      const artefact = artefactOf(event);
+      if (event.kind === 'done') {
+        const round = artefact ? 0 : lastRound('undone', event) + 1;
+        found[round] ??= { claim: event };
+        placed.push({ event, round });
+        continue;
+      }
+      const round = artefact ? -1 : Math.max(0, found.length > 1 ? lastRound('done', event) : 0);
+      const open = found[round];
+      if (open) placed.push({ event, round });
+      if (open && !open.withdrawal) open.withdrawal = event;
+      else setAside.push({ event, reason: artefact ?? 'repeated' });
+    }
+    rounds.set(key, found);
+  }
+  return { rounds, setAside };
+}

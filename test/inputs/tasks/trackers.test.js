@@ -1,0 +1,155 @@
+import { describe, expect, test } from 'vitest';
+import { importHistory } from '../../support/repository.js';
+import { auditTasks, countsOf, issues, page, prd, replayed, TRACKERS } from './support.js';
+
+describe.each(Object.entries(TRACKERS))('%s', (tracker, files) => {
+  const list = (a, b, c) => files(['T-1', 'Log in', a], ['T-2', 'Log out', b], ['T-3', 'Sign up', c]);
+
+  test.each(['git', 'isomorphic'])('one claim of each verdict, read by %s', async (engine) => {
+    const { counts, found, report, repo } = await replayed(
+      [
+        { files: list(false, false, false) },
+        { files: { ...list(true, false, false), 'a.js': '1' }, message: 'feat: T-1' },
+        { files: { ...list(true, true, true), 'a.js': '2' }, message: 'feat: T-2' },
+        { files: list(true, false, true) },
+      ],
+      { engine },
+    );
+    expect(counts).toEqual([3, 1, 1, 1]);
+    expect(found).toEqual([['done-withdrawn', 'T-2', 3]]);
+    expect(report.findings[0]).toMatchObject({ tracker, title: 'Log out', claimed_in: repo.ids[2] });
+    expect(report.tables['done.unproven_claims'].rows).toMatchObject([{ task: 'T-3', source: tracker }]);
+  });
+
+  test('a reused id takes nothing back', async () => {
+    const { counts, setAside } = await replayed([
+      { files: files(['T-1', 'Log in', true]) },
+      { files: files(['T-1', 'Export to CSV', false]) },
+    ]);
+    expect(counts).toEqual([1, 0, 1, 0]);
+    expect(setAside).toEqual({ 'id-reused': 1 });
+  });
+
+  test('a byte order mark and CRLF change nothing', async () => {
+    const saved = (tasks) =>
+      Object.fromEntries(
+        Object.entries(tasks).map(([path, text]) => [path, `\uFEFF${text.replaceAll('\n', '\r\n')}`]),
+      );
+    const { found } = await replayed([
+      { files: list(true, true, false) },
+      { files: saved(list(true, false, false)) },
+    ]);
+    expect(found).toEqual([['done-withdrawn', 'T-2', 1]]);
+  });
+});
+
+const withdrawnIn = async (path, version, others = {}) =>
+  (await replayed([{ files: { ...others, [path]: version(true) } }, { files: { [path]: version(false) } }]))
+    .found;
+
+test.each([
+  ['prd.json', 'Log in', (passes) => JSON.stringify([{ description: 'Log in', passes }])],
+  [
+    'tasks/prd-auth.json',
+    '7',
+    (done) => JSON.stringify({ stories: [{ id: 7, status: done ? 'Done' : 'open' }] }),
+  ],
+  ['app/.beads/beads.jsonl', 'bd-1', (done) => issues(['bd-1', 'Log in', done])],
+  [
+    'tasks/tasks.json',
+    '5.2',
+    (done) => JSON.stringify({ tasks: [{ id: 5, subtasks: [{ id: 2, status: done ? 'done' : 'review' }] }] }),
+  ],
+  [
+    '.backlog/tasks/task-1 - ログイン.md',
+    'task-1',
+    (done) => `---\nid: task-1\ntitle: 'A: b'\nassignee: @u1\nstatus: "${done ? 'done' : 'To Do'}"\n---\n`,
+  ],
+])('another layout: %s', async (path, id, version) => {
+  expect(await withdrawnIn(path, version)).toEqual([['done-withdrawn', id, 1]]);
+});
+
+test("Backlog.md's config names its folder and its last column", async () => {
+  const config = { 'backlog.config.yml': 'backlog_directory: work\nstatuses: [Open, Shipped]\n' };
+  const version = (done) => `---\nid: w-1\nstatus: ${done ? 'Shipped' : 'Open'}\n---\n`;
+  expect(await withdrawnIn('work/tasks/w-1.md', version, config)).toEqual([['done-withdrawn', 'w-1', 1]]);
+});
+
+test.each(['prd.json.example', 'prd.example.json', 'node_modules/x/prd.json', 'test/fixtures/prd.json'])(
+  '%s is not a task file',
+  async (path) => {
+    expect(await withdrawnIn(path, (done) => prd(['US-1', 'Log in', done]))).toEqual([]);
+  },
+);
+
+test('one id in two tags of Taskmaster is two tasks', async () => {
+  const tags = (done) =>
+    JSON.stringify({
+      master: { tasks: [{ id: 1, title: 'Log in', status: 'done' }] },
+      next: { tasks: [{ id: 1, title: 'Export', status: done ? 'done' : 'pending' }] },
+    });
+  const path = '.taskmaster/tasks/tasks.json';
+  const { counts } = await replayed([{ files: { [path]: tags(false) } }, { files: { [path]: tags(true) } }]);
+  expect(counts).toEqual([2, 0, 2, 0]);
+});
+
+test('an unticked acceptance criterion is a finding, and other boxes are not', async () => {
+  const { report, counts } = await replayed([
+    {
+      message: 'task-1, task-2',
+      files: {
+        'a.js': '1',
+        'backlog/tasks/1.md': page(['task-1', 'A', true], '## Acceptance Criteria\n- [x] a\n- [ ] b\n'),
+        'backlog/tasks/2.md': page(
+          ['task-2', 'B', true],
+          '## Acceptance Criteria\n- [x] a\n## Notes\n- [ ] b\n',
+        ),
+        'backlog/tasks/3.md': page(['task-3', 'C', false], '## Acceptance Criteria\n- [ ] a\n'),
+      },
+    },
+  ]);
+  expect(counts).toEqual([2, 0, 1, 1]);
+  expect(report.findings).toMatchObject([
+    { code: 'criterion-unchecked', task: 'task-1', path: 'backlog/tasks/1.md', line: 8 },
+  ]);
+});
+
+test.each([
+  ['prd.json', prd, '{"userStories": ['],
+  ['.beads/issues.jsonl', issues, '<<<<<<< HEAD\n'],
+  ['.beads/issues.jsonl', issues, '{"id": "T-1", "tit\n'],
+])('a broken version of %s is named, and the change shows in the next', async (path, version, broken) => {
+  const contents = [version(['T-1', 'A', true]), broken, version(['T-1', 'A', false])];
+  const { found, counts } = await replayed(contents.map((content) => ({ files: { [path]: content } })));
+  expect(counts).toEqual([1, 1, 0, 0]);
+  expect(found).toEqual([
+    ['done-withdrawn', 'T-1', 2],
+    ['task-file-unreadable', undefined, 1],
+  ]);
+});
+
+test('a version that a partial clone lacks is refused, or with skip_missing listed', async () => {
+  const long = { description: 'x'.repeat(5000) };
+  const versions = [
+    ['T-1', 'A', true],
+    ['T-1', 'A', true, long],
+    ['T-1', 'A', false],
+  ];
+  const source = importHistory(versions.map((task) => ({ files: { 'prd.json': prd(task) } })));
+  const clone = source.clone('--bare', '--filter=blob:limit=2k');
+  await expect(auditTasks(clone)).rejects.toMatchObject({ code: 'missing-object', exitCode: 3 });
+  const report = await auditTasks(clone, { skip_missing: true });
+  expect(countsOf(report)).toEqual([1, 1, 0, 0]);
+  expect(report.findings).toContainEqual({
+    code: 'task-file-missing',
+    commit: source.ids[1],
+    path: 'prd.json',
+  });
+});
+
+test('without task files the answer is unknown, not zero', async () => {
+  const { report, counts } = await replayed([{ files: { 'a.js': '1', 'prd.json': '{"name": "a brief"}' } }]);
+  expect(counts).toEqual([null, null, null, null]);
+  expect(report.metrics['done.false'].reason).toContain('no Ralph, Beads');
+  expect(report.findings).toEqual([]);
+});
