@@ -1,5 +1,6 @@
 import type { Analyzer } from './analyzer.js';
 import { commits } from './commits.js';
+import { done } from './done/analyzer.js';
 import { latency } from './latency.js';
 import { prs } from './prs.js';
 import { stall } from './stall/analyzer.js';
@@ -9,5 +10,6 @@ export const ANALYZERS: Readonly<Record<string, Analyzer>> = {
   commits,
   prs,
   latency,
+  done,
   stall,
 };

@@ -3,6 +3,7 @@ import { readAttemptEvidence } from './attempts/evidence.js';
 import { readMailmap } from './mailmap.js';
 import { readPullRequestEvidence } from './pull-requests.js';
 import type { Sources } from './sources.js';
+import { readTaskEvidence } from './tasks/evidence.js';
 
 /** Every kind of evidence but the history. A reader gives undefined where its kind was not asked for. */
 export async function readRecords(sources: Sources): Promise<Records> {
@@ -10,5 +11,6 @@ export async function readRecords(sources: Sources): Promise<Records> {
     prs: await readPullRequestEvidence(sources),
     attempts: await readAttemptEvidence(sources),
     mailmap: await readMailmap(sources),
+    tasks: await readTaskEvidence(sources),
   };
 }
