@@ -11,7 +11,7 @@ export interface Span {
 
 /** What a span did to the tests, under the policy of its base. */
 export interface SpanTests {
-  readonly base: string | null;
+  readonly baseId: string | null;
   readonly diff: TestDiff;
   readonly policy: TestPolicy;
   /** Set where the base's policy is invalid, and the defaults stood in for it. */

@@ -17,7 +17,8 @@ export const MEANINGS: Readonly<Record<TestFindingCode, string>> = {
 
 export function describeEdit({ test, before, after }: Pick<Finding, string>): string {
   const [name, old, now] = [test, before, after].map((text) => (typeof text === 'string' ? text : ''));
-  const edit = old && now ? `${old} → ${now}` : old ? `removed ${old}` : now ? `added ${now}` : '';
+  const removed = name?.endsWith(old ?? '') ? 'removed' : `removed ${old}`;
+  const edit = old && now ? `${old} → ${now}` : old ? removed : now ? `added ${now}` : '';
   return [name && `"${name}"`, edit].filter((part) => part).join(': ');
 }
 

@@ -53,7 +53,7 @@ export async function readTestHistory(
     const pairs = own.map(({ base, head }) => ({ before: base, after: head }));
     for await (const { pair, diff } of diffTestsOfPairs(repository, pairs, { policy, skipMissing })) {
       history.set(pair.after.id, {
-        base: pair.before?.id ?? null,
+        baseId: pair.before?.id ?? null,
         diff: { ...diff, unknown: [...lacking, ...diff.unknown] },
         policy,
         policyFault,
