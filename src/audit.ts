@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { analyze, checkAnalyzerIds } from './analyzers/run.js';
+import { landingsOf } from './analyzers/tests/landings.js';
 import { asOf } from './cutoff/as-of.js';
 import { boundaryOf, windowOf } from './cutoff/boundary.js';
 import { rewound } from './cutoff/history.js';
@@ -56,6 +57,22 @@ function repositoryOf(settings: AuditSettings): string | undefined {
   return settings.repo ?? (!hasFiles || NEED_A_REPOSITORY.some((key) => settings[key]) ? '.' : undefined);
 }
 
+/** Tests are read last: which commits landed as one change is known only from the pull requests as cut. */
+async function withTests(
+  records: Records,
+  repository: Repository | undefined,
+  settings: AuditSettings,
+  onProgress: OnProgress,
+): Promise<Records> {
+  if (!repository || !(settings.only?.includes('tests') ?? settings.tests)) return records;
+  const { readTestHistory } = await import('./inputs/tests/history.js');
+  const spans = landingsOf(asOf(records, boundaryOf(windowOf(settings))), settings);
+  return {
+    ...records,
+    tests: await readTestHistory(repository, spans, settings.skip_missing ?? false, onProgress),
+  };
+}
+
 export async function readEvidence(
   settings: AuditSettings,
   onProgress: OnProgress = () => {},
@@ -69,7 +86,10 @@ export async function readEvidence(
     const history = whole ? { ...whole, isPinned: settings.snapshot !== undefined } : undefined;
     const git = repository && history && { repository, history: rewound(history, boundaryOf(window)) };
     const records = await readRecords({ settings, window, inputs, git, onProgress });
-    return { records: { ...records, history }, ...inputs.used() };
+    return {
+      records: await withTests({ ...records, history }, repository, settings, onProgress),
+      ...inputs.used(),
+    };
   }
 
   const dir = repositoryOf(settings);

@@ -2,6 +2,8 @@
 export { writeDemo } from '../fixtures/demo/demo.js';
 export { audit } from './audit.js';
 export { gateStall } from './gates/stall.js';
+export { gateTests } from './gates/tests.js';
+export type { GateTestsOptions } from './options/gate-tests.js';
 export { loadConfig, type Config } from './inputs/config.js';
 export { recordAttempt } from './ledgers/attempt.js';
 export type { AttemptRecord } from './model/attempt-record.js';

@@ -3,6 +3,7 @@ import { commits } from './commits.js';
 import { done } from './done/analyzer.js';
 import { latency } from './latency.js';
 import { prs } from './prs.js';
+import { tests } from './tests.js';
 import { stall } from './stall/analyzer.js';
 
 /** Every analyzer, by the id that `--only` takes, in the order of a report. */
@@ -12,4 +13,5 @@ export const ANALYZERS: Readonly<Record<string, Analyzer>> = {
   latency,
   done,
   stall,
+  tests,
 };

@@ -12,6 +12,10 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
     () => import('./gate-stall.js'),
   ],
   'record attempt': ['Add one attempt to a ledger', () => import('./record-attempt.js')],
+  'gate tests [repo]': [
+    'Fail a change that weakens tests with no reason and review',
+    () => import('./gate-tests.js'),
+  ],
   'completion [shell]': [
     'Print a completion script for bash, zsh or fish',
     async () => ({ command: (await import('./completion.js')).completionOf(COMMANDS) }),

@@ -4,6 +4,7 @@ import type { Boundary } from './boundary.js';
 import { cutHistory } from './history.js';
 import { cutPullRequests } from './pull-requests.js';
 import { cutTasks } from './tasks.js';
+import { cutTests } from './tests.js';
 
 /** The one way from records to an analyzer: state is rebuilt from events dated at or before the cutoff. */
 export function asOf(records: Records, boundary: Boundary): Snapshot {
@@ -13,6 +14,7 @@ export function asOf(records: Records, boundary: Boundary): Snapshot {
     ...(records.history && cutHistory(records.history, boundary)),
     ...(records.prs && cutPullRequests(records.prs, boundary)),
     ...(records.attempts && cutAttempts(records.attempts, boundary)),
+    ...(records.tests && records.history && cutTests(records.tests, records.history, boundary)),
     ...(records.tasks && records.history && cutTasks(records.tasks, records.history, boundary)),
   };
 }

@@ -3,6 +3,7 @@ import type { Commit, History } from './commit.js';
 import type { Mailmap, Missing } from './mailmap.js';
 import type { ExportedPullRequest, PullRequest } from './pull-request.js';
 import type { TaskHistory } from './task.js';
+import type { TestHistory } from './test-history.js';
 import type { Admitted, Window } from './time.js';
 
 /** The evidence as it was read. A kind that was not given is undefined, which is not the same as empty. */
@@ -13,6 +14,7 @@ export interface Records {
   readonly attempts?: readonly RecordedAttempt[] | undefined;
   readonly tasks?: TaskHistory | undefined;
   readonly mailmap?: Mailmap | Missing | undefined;
+  readonly tests?: TestHistory | undefined;
 }
 
 /** The evidence as it stood at the cutoff: all that an analyzer can see. */
@@ -30,6 +32,8 @@ export interface Snapshot {
   readonly attempts?: readonly Attempt[] | undefined;
   /** The task files beneath the snapshot commit, whatever `since` is. */
   readonly tasks?: TaskHistory | undefined;
+  /** What each change in the window did to the tests. */
+  readonly tests?: TestHistory | undefined;
   /** That of the snapshot commit. */
   readonly mailmap?: Mailmap | Missing | undefined;
 }

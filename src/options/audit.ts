@@ -34,6 +34,7 @@ export const auditOptions = z.strictObject({
   only: commaList.optional().describe('Run only these analyzers'),
   title: text.optional().describe('A title for the report'),
   tasks: toggle.optional().describe('Replay task files from history: Ralph, Beads, Backlog.md, Taskmaster'),
+  tests: toggle.optional().describe('Replay the test gate over the first-parent history'),
   skip_missing: toggle.optional().describe('List files that a partial clone lacks as unknown, and go on'),
   pr_author: text.optional().describe("Count only this account's pull requests"),
   fast_merge: seconds.default(120).describe('A merge within this many seconds is fast'),
@@ -44,7 +45,7 @@ export const auditOptions = z.strictObject({
 });
 
 /** Options that mean nothing without a repository. */
-export const NEED_A_REPOSITORY = ['ref', 'snapshot', 'tasks'] as const;
+export const NEED_A_REPOSITORY = ['ref', 'snapshot', 'tests', 'tasks'] as const;
 
 /** The options of an audit, spelt as in a config file. */
 export type AuditOptions = z.input<typeof auditOptions>;
