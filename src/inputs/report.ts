@@ -48,6 +48,7 @@ const subject = z.looseObject({
       kind: z.string(),
       path: z.string().regex(/^[^\0]+$/, 'expected a path'),
       sha256: z.string().regex(/^[0-9a-f]{64}$/, 'expected 64 hexadecimal digits'),
+      folder: z.string().optional().describe('The named folder that the file was found in'),
     }),
   ),
   remarks: z.array(

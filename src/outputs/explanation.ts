@@ -8,9 +8,10 @@ import type { Presentation } from './output.js';
 function valueInWords(label: string, result: Metric): string {
   const { value, unit, reason } = result;
   if (value === null) return `${label}: unknown (${reason}).`;
-  const exact = unit === 'count' ? '' : `exactly ${value}${unit === 'seconds' ? ' s' : ''}`;
+  const [readable, unrounded] = [readableValue(value, unit), `${value}${unit === 'seconds' ? ' s' : ''}`];
+  const exact = unit === 'count' || unrounded === readable ? '' : `exactly ${unrounded}`;
   const details = [exact, readableDenominator(result)].filter((detail) => detail !== '').join(', ');
-  return `${label}: ${readableValue(value, unit)}${details && ` (${details})`}.`;
+  return `${label}: ${readable}${details && ` (${details})`}.`;
 }
 
 function recordsSection(records: Table): Section {

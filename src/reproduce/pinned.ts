@@ -1,16 +1,19 @@
 import { resolve } from 'node:path';
+import type { InputRef } from '../inputs/files/inputs.js';
 import { counted } from '../model/readable.js';
 import type { Input, Report } from '../model/report.js';
 import { EVIDENCE_KINDS } from '../options/audit.js';
-import type { PinnedPath } from '../options/fields.js';
 
-/** The options that name these files again, each pinned. A file of another kind is one that a reader finds itself. */
-export function optionsNaming(inputs: readonly Input[], root: string): Record<string, PinnedPath[]> {
-  const named = EVIDENCE_KINDS.map((kind): [string, PinnedPath[]] => [
+/**
+ * The settings that name these files again, each pinned and as part of the folder that it was found in, whatever
+ * that holds by now. A file of another kind is one that a reader finds itself.
+ */
+export function optionsNaming(inputs: readonly Input[], root: string): Record<string, InputRef[]> {
+  const named = EVIDENCE_KINDS.map((kind): [string, InputRef[]] => [
     kind,
     inputs
       .filter((input) => input.kind === kind)
-      .map(({ path, sha256 }) => ({ path: resolve(root, path), sha256 })),
+      .map(({ path, sha256, folder }) => ({ path: resolve(root, path), sha256, folder })),
   ]);
   return Object.fromEntries(named.filter(([, files]) => files.length > 0));
 }
@@ -25,4 +28,10 @@ export function pinnedFacts({ subject, digest }: Report): Record<string, string>
     ...(first && { Inputs: others.length > 0 ? counted(others.length + 1, 'file') : first.path }),
     Digest: digest,
   };
+}
+
+export function warningsIn({ subject }: Report): string[] {
+  return subject.remarks.flatMap(({ level, path, message }) =>
+    level === 'warning' ? (path ? `${path}: ${message}` : message) : [],
+  );
 }

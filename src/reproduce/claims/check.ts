@@ -10,7 +10,7 @@ import { EVIDENCE_KINDS, type AuditSettings } from '../../options/audit.js';
 import { checkOptions, type CheckOptions, type Claim } from '../../options/claims.js';
 import { parseOptions } from '../../options/parse.js';
 import { metricNamed, type KnownMetric } from '../metrics.js';
-import { pinnedFacts } from '../pinned.js';
+import { pinnedFacts, warningsIn } from '../pinned.js';
 import { conditionOn, holds, inWords, RELATIONS, shownFor, type Condition } from './condition.js';
 import { hintsFor } from './hints.js';
 import { recomputer, type Recomputed } from './recompute.js';
@@ -86,7 +86,8 @@ function judge(
   return { row, finding };
 }
 
-function notesOn({ subject }: Report, settings: AuditSettings): string[] {
+function notesOn(report: Report, settings: AuditSettings): string[] {
+  const { subject } = report;
   const unpinned = [
     ...(subject.commit !== null && settings.snapshot !== subject.commit && settings.ref !== subject.commit
       ? ['the commit by its full id']
@@ -96,9 +97,7 @@ function notesOn({ subject }: Report, settings: AuditSettings): string[] {
     ),
   ];
   return [
-    ...subject.remarks.flatMap(({ level, path, message }) =>
-      level === 'warning' ? `Warning${path ? ` on ${path}` : ''}: ${message}` : [],
-    ),
+    ...warningsIn(report).map((text) => `Warning: ${text}`),
     ...(unpinned.length > 0
       ? [`The config does not pin ${unpinned.join(', or ')}, so the evidence can change.`]
       : []),
@@ -151,6 +150,7 @@ export async function check(options: CheckOptions, onProgress?: OnProgress): Pro
         brief,
       },
     },
+    sheet: 'claims',
     notes: notesOn(report, settings),
   };
 }

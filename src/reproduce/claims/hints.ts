@@ -1,5 +1,6 @@
 /** The usual mistakes, each made on purpose by running the pipeline again on altered options or records. */
 import { millisecondsInDay, millisecondsInHour } from 'date-fns/constants';
+import { commitAttributor, pullRequestAttributor } from '../../analyzers/identity/attribution.js';
 import { windowOf } from '../../cutoff/boundary.js';
 import { isoTime } from '../../model/calendar.js';
 import { firstParentLine, type Commit } from '../../model/commit.js';
@@ -23,7 +24,7 @@ export interface Trial {
 
 export function snapshotFor({ records, settings, counted, where }: Trial): Snapshot {
   const snapshot = snapshotOf(records, settings);
-  return narrowed(snapshot, counted, selectionOf(where, snapshot.window.tz));
+  return narrowed(snapshot, counted, selectionOf(where, snapshot));
 }
 
 /** A mistake in words, and the value that it gives. */
@@ -115,11 +116,20 @@ const MISTAKES: Readonly<Record<string, (trial: Trial) => Iterable<Outcome>>> = 
     yield ['the lower of the two nearest values is taken', values[Math.floor(position)]];
     yield ['the higher of the two nearest values is taken', values[Math.ceil(position)]];
   },
-  'bots-left-out': (trial) =>
-    leavingOut(trial, 'bots are left out', {
+  *'bots-left-out'(trial) {
+    yield* leavingOut(trial, 'bots are left out', {
       prs: (pr) => !pr.author?.isBot,
       commits: (commit) => !/\[bot\]/i.test(commit.authorName + commit.authorEmail),
-    }),
+    });
+    const [ofPullRequest, ofCommit] = [
+      pullRequestAttributor(trial.settings),
+      commitAttributor(trial.settings),
+    ];
+    yield* leavingOut(trial, 'bots that are not agents are left out', {
+      prs: (pr) => ofPullRequest(pr).class !== 'bot',
+      commits: (commit) => ofCommit(commit).class !== 'bot',
+    });
+  },
   'open-left-out': (trial) =>
     leavingOut(trial, 'open pull requests are left out', { prs: (pr) => pr.status !== 'open' }),
   'merge-commits-left-out': (trial) =>

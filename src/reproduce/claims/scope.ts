@@ -3,6 +3,7 @@ import { accountNamed } from '../../inputs/prs/account.js';
 import { monthOf } from '../../model/calendar.js';
 import type { Commit } from '../../model/commit.js';
 import { invalid, type RecountError } from '../../model/errors.js';
+import { mapped } from '../../model/mailmap.js';
 import type { PullRequest } from '../../model/pull-request.js';
 import type { Records, Snapshot } from '../../model/snapshot.js';
 import { didYouMean } from '../../model/suggest.js';
@@ -56,16 +57,25 @@ export function checkApplies(metric: KnownMetric, counted: Counted, where: Where
 
 const loginOf = (written: string): string | undefined => accountNamed(written)?.login.toLowerCase();
 
-export function selectionOf({ author, month, repository }: Where, tz: string): Selection {
+/** A commit's author as it is written, and as the snapshot's mailmap has it. */
+function spellingsOf({ authorName, authorEmail }: Commit, mailmap: Snapshot['mailmap']): string[] {
+  const { name, email } = mapped(mailmap, { name: authorName, email: authorEmail });
+  return [authorName, authorEmail, name, email];
+}
+
+export function selectionOf(
+  { author, month, repository }: Where,
+  { window: { tz }, mailmap }: Snapshot,
+): Selection {
   const [login, person, name] = [author && loginOf(author), author?.toLowerCase(), repository?.toLowerCase()];
   return {
     prs: (pr) =>
       (author === undefined || pr.author?.login.toLowerCase() === login) &&
       (name === undefined || pr.repository?.toLowerCase() === name) &&
       (month === undefined || monthOf(pr.createdAt, tz) === month),
-    commits: ({ authorName, authorEmail, authoredAt }) =>
-      (person === undefined || authorName.toLowerCase() === person || authorEmail.toLowerCase() === person) &&
-      (month === undefined || monthOf(authoredAt, tz) === month),
+    commits: (commit) =>
+      (person === undefined || spellingsOf(commit, mailmap).some((one) => one.toLowerCase() === person)) &&
+      (month === undefined || monthOf(commit.authoredAt, tz) === month),
   };
 }
 
@@ -90,7 +100,7 @@ export function whyNoOne(
     return unheardOf(
       'author',
       author,
-      commits.flatMap((c) => [c.authorName, c.authorEmail]),
+      commits.flatMap((commit) => spellingsOf(commit, records.mailmap)),
     )[0];
   }
   const { prs = [] } = records;

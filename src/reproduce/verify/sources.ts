@@ -69,8 +69,13 @@ export async function readAgain(
   onProgress?: OnProgress,
 ): Promise<Evidence> {
   const evidence = await readEvidence(settings, onProgress).catch((error: unknown) => {
-    const isAboutCommit = error instanceof RecountError && error.code === 'unknown-ref' && subject.commit;
-    if (!isAboutCommit) throw error;
+    if (!(error instanceof RecountError)) throw error;
+    if (error.code === 'not-a-repository') {
+      const remedy =
+        'Name a clone of the audited repository with --repo. Without one, only --digest-only is possible.';
+      throw invalid({ code: error.code, message: error.message, remedy, place: error.place });
+    }
+    if (error.code !== 'unknown-ref' || subject.commit === null) throw error;
     throw refused({
       code: 'missing-object',
       message: `the report's commit ${subject.commit} is not in this repository`,

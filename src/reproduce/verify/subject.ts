@@ -2,11 +2,11 @@
 import { ANALYZERS } from '../../analyzers/table.js';
 import { reportOn, type Evidence } from '../../audit.js';
 import { RecountError } from '../../model/errors.js';
-import type { Report, Subject } from '../../model/report.js';
+import type { Remark, Report, Subject } from '../../model/report.js';
 import type { VerdictFinding } from '../../model/verdict.js';
 import { auditOptions, sourceOptions, type AuditSettings } from '../../options/audit.js';
 import { surplus } from '../surplus.js';
-import { analyzersIn, changedFields, resultDifferences, textOf } from './differences.js';
+import { analyzersIn, changedFields, resultDifferences, textOf, type Difference } from './differences.js';
 
 export function subjectDiffers(field: string, how: string): VerdictFinding {
   return { code: 'subject-differs', message: `${field}: ${how}.`, field };
@@ -66,28 +66,42 @@ export function methodChanges({ methods }: Subject): VerdictFinding[] {
 }
 
 /**
- * Remarks are compared by code, since their wording may improve. Another release has other remarks, and files that
- * were read as a folder may draw others than they do one by one: only without either is a difference an edit.
+ * Another release may word its remarks otherwise, or have others, and a folder draws some for files that were passed
+ * over and so are not pinned. Then only a missing warning is named; without either, any difference is an edit.
  */
 export function remarkDifferences(held: Report, fresh: Report): VerdictFinding[] {
-  const { inputs, remarks } = held.subject;
-  const isExact =
-    held.tool.version === fresh.tool.version &&
-    new Set(inputs.map(({ kind }) => kind)).size === inputs.length;
-  const heldKinds = new Set(remarks.map(({ code, level }) => `${level} ${code}`));
-  const lacking = fresh.subject.remarks.filter(
-    ({ code, level }) => level === 'warning' && !heldKinds.has(`${level} ${code}`),
-  );
-  return lacking.map(({ code, path, message }) => ({
-    code: 'warning-not-in-report',
-    level: isExact ? 'error' : 'warning',
-    message: `The report lacks the warning ${code}: ${message}`,
-    path,
-  }));
+  const [ours, theirs] = [held.subject.remarks, fresh.subject.remarks];
+  const isSameRelease = held.tool.version === fresh.tool.version;
+  const isExact = isSameRelease && held.subject.inputs.every(({ folder }) => folder === undefined);
+  const codes = new Set(ours.map(({ code, level }) => `${level} ${code}`));
+  const lacking = isExact
+    ? surplus(theirs, ours, textOf)
+    : theirs.filter(({ code, level }) => level === 'warning' && !codes.has(`${level} ${code}`));
+  const differs =
+    (how: string) =>
+    (remark: Remark): VerdictFinding => ({
+      code: 'remark-differs',
+      level: isSameRelease ? 'error' : 'warning',
+      message: `The report ${how} the ${remark.level} ${remark.code}: ${remark.message}`,
+      path: remark.path,
+    });
+  return [
+    ...lacking.map(differs('lacks')),
+    ...(isExact ? surplus(ours, theirs, textOf) : []).map(differs('has, though it was not recomputed,')),
+  ];
 }
 
-/** Names an option that was edited, where putting it back to its default gives exactly the report's figures. */
-export function editedOptions(held: Report, evidence: Evidence, settings: AuditSettings): VerdictFinding[] {
+/**
+ * Names an option that was edited, where putting it back to its default gives exactly the report's figures.
+ * Failing that, it names the options that the differing figures rest on.
+ */
+export function editedOptions(
+  held: Report,
+  differences: readonly Difference[],
+  evidence: Evidence,
+  settings: AuditSettings,
+): VerdictFinding[] {
+  if (differences.length === 0) return [];
   const defaults = new Map(Object.entries(auditOptions.parse({})));
   const isExplainedBy = (changes: object): boolean => {
     try {
@@ -98,11 +112,25 @@ export function editedOptions(held: Report, evidence: Evidence, settings: AuditS
     }
   };
   const { options, cutoff, since, tz } = held.subject;
-  return Object.entries({ ...options, cutoff, since, tz }).flatMap(([option, value]) => {
+  const stated = Object.entries({ ...options, cutoff, since, tz });
+  const edited = stated.flatMap(([option, value]) => {
     const usual = defaults.get(option);
     if (textOf(value) === textOf(usual ?? null) || !isExplainedBy({ [option]: usual })) return [];
     const other = usual === undefined ? 'without it' : `with ${textOf(usual)}`;
     const message = `The report says that ${option} is ${textOf(value)}, but its figures are those ${other}.`;
     return [{ code: 'option-differs', message, option }];
   });
+  if (edited.length > 0) return edited;
+  const owners = new Set(differences.map(({ analyzer }) => analyzer));
+  const optionsOf = (isOwner: boolean): string[] =>
+    Object.entries(ANALYZERS).flatMap(([id, analyzer]) =>
+      owners.has(id) === isOwner ? analyzer.options : [],
+    );
+  const [theirs, others] = [optionsOf(true), [...optionsOf(false), 'title']];
+  const suspects = stated.filter(
+    ([key, value]) => value !== null && (theirs.includes(key) || !others.includes(key)),
+  );
+  const listed = suspects.map(([option, value]) => `${option} ${textOf(value)}`).join(', ');
+  const message = `Either the results were edited, or one of the options that they rest on: ${listed}.`;
+  return [{ code: 'options-in-doubt', level: 'note', message, options: suspects.map(([option]) => option) }];
 }

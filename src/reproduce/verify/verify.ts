@@ -82,13 +82,10 @@ async function recomputed(
   );
   const repo = readsRepository(subject) ? (options.repo ?? '.') : undefined;
   const engine = options.cross_check ? 'git' : options.engine;
-  const settings = settingsOf({
-    ...optionsOf(subject),
+  const settings = {
+    ...settingsOf({ ...optionsOf(subject), root, repo, engine }),
     ...optionsNaming(subject.inputs, root),
-    root,
-    repo,
-    engine,
-  });
+  };
   const evidence = await readAgain(subject, settings, onProgress);
   const fresh = reportOn(evidence, settings);
   if (options.cross_check && repo !== undefined) {
@@ -112,7 +109,7 @@ async function recomputed(
   const message = `Not in the report, and so not compared: ${absent.join(', ')}. An earlier release made it, or they were removed.`;
   return [
     ...subjectDifferences(report, fresh),
-    ...(differences.length > 0 ? editedOptions(report, evidence, settings) : []),
+    ...editedOptions(report, differences, evidence, settings),
     ...methods,
     ...differences.map((one): VerdictFinding =>
       changed.has(one.analyzer) ? { ...one, level: 'warning' } : one,
@@ -123,7 +120,7 @@ async function recomputed(
 }
 
 /** The warnings that leave every figure of the report recomputed and equal. */
-const QUALIFICATIONS = new Set(['not-in-report', 'warning-not-in-report', 'method-corrected']);
+const QUALIFICATIONS = new Set(['not-in-report', 'remark-differs', 'method-corrected']);
 
 function judged({ metrics, tables, findings: held }: Report, findings: readonly VerdictFinding[]): Judgement {
   const errors = findings.filter(({ level = 'error' }) => level === 'error').length;
@@ -139,7 +136,7 @@ function judged({ metrics, tables, findings: held }: Report, findings: readonly 
       summary: 'The report holds no figure to verify.',
       findings,
     };
-  if (findings.some(({ code }) => !QUALIFICATIONS.has(code))) {
+  if (findings.some(({ code, level }) => level === 'warning' && !QUALIFICATIONS.has(code))) {
     const summary = "The report names another method than this release's, so its figures are not confirmed.";
     const notes = [
       'Verify it with the release that made it, or audit again and publish the corrected figures.',

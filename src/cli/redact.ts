@@ -1,0 +1,27 @@
+import { loadConfig, redact } from '../index.js';
+import { text } from '../options/fields.js';
+import { formatOption } from '../options/output.js';
+import { redactOptions, sharedWithAudit } from '../options/redact.js';
+import { defineCommand } from './command.js';
+import { typedAmong } from './configured.js';
+import { showVerdict } from './show.js';
+import { withProgress } from './terminal.js';
+
+export const command = defineCommand({
+  options: redactOptions.extend({
+    config: text.optional().describe("An audit's config, for its columns, declared accounts and catalogue"),
+    ...formatOption,
+  }),
+  examples: [
+    ['redact prs.json --out redacted.jsonl --key-file redact.key', 'The same bytes for the same key'],
+    [
+      'redact prs.json --out redacted.jsonl --key-file redact.key --keep shared-account --pseudonym reviewer',
+      'Leave one login, and print what became of another',
+    ],
+  ],
+  async run({ config, format, prs, out, ...flags }, given) {
+    const configured = config === undefined ? {} : sharedWithAudit.parse((await loadConfig(config)).options);
+    const options = { ...configured, ...typedAmong(flags, given), prs, out };
+    return showVerdict(await withProgress((onProgress) => redact(options, onProgress)), format);
+  },
+});

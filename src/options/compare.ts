@@ -1,0 +1,13 @@
+import * as z from 'zod';
+import { commaList, text, texts } from './fields.js';
+
+export const compareOptions = z.strictObject({
+  before: text.describe("The baseline's report.json"),
+  after: text.describe('The later report.json'),
+  target: texts
+    .optional()
+    .describe('What must hold: "stall.wasted at most half of the baseline", "prs.merge_rate at least 80%"'),
+  only: commaList.optional().describe('Compare only these analyzers or metrics, and those of the targets'),
+});
+
+export type CompareOptions = z.input<typeof compareOptions>;

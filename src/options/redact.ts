@@ -1,0 +1,23 @@
+import * as z from 'zod';
+import { commaList, paths, text } from './fields.js';
+import { identityOptions } from './identity.js';
+import { readingOptions } from './reading.js';
+
+/** What redaction shares with an audit: how an export is read, and whose accounts it holds. */
+export const sharedWithAudit = z.object({ ...readingOptions, ...identityOptions });
+
+export const redactOptions = z.strictObject({
+  prs: paths.describe('Pull-request exports: files or folders'),
+  out: text.describe('The file to write: JSON Lines, or a JSON array if its name ends in .json'),
+  key_file: text
+    .optional()
+    .describe(
+      'A file of secret bytes; one key gives the same pseudonyms every time (default: a one-off key)',
+    ),
+  keep: commaList.optional().describe('Logins to leave as they are'),
+  pseudonym: commaList.optional().describe('Print the pseudonyms of these logins, repositories or branches'),
+  ...sharedWithAudit.shape,
+});
+
+export type RedactOptions = z.input<typeof redactOptions>;
+export type RedactSettings = z.output<typeof redactOptions>;

@@ -1,0 +1,87 @@
+/** Each figure before and after. A change has a sign and a size, and no word for good or bad. */
+import { readableNumber, readableValue } from '../../model/readable.js';
+import type { Metric, Row, Unit } from '../../model/report.js';
+import type { Verdict } from '../../model/verdict.js';
+import type { KnownMetric } from '../metrics.js';
+import { growsWithTime, perWeek, type Basis } from './windows.js';
+
+export interface Pair {
+  readonly metric: KnownMetric;
+  readonly before: Metric;
+  readonly after: Metric;
+}
+
+const signed = (difference: number, size: string): string => `${difference < 0 ? '-' : '+'}${size}`;
+
+const roughly = (value: number): string => readableNumber(Number(value.toPrecision(value < 1000 ? 3 : 6)));
+
+/** A share moves by points: a percentage of a percentage is too easily misread. */
+function changeInWords(before: number | null, after: number | null, unit: Unit): string {
+  if (before === null || after === null) return 'unknown';
+  const difference = after - before;
+  if (difference === 0) return 'none';
+  const size = Math.abs(difference);
+  if (unit === 'share') return signed(difference, `${roughly(size * 100)} points`);
+  const amount = unit === 'count' && !Number.isInteger(size) ? roughly(size) : readableValue(size, unit);
+  const relative = before > 0 ? ` (${signed(difference, roughly((size / before) * 100))}%)` : '';
+  return signed(difference, amount) + relative;
+}
+
+function rowFor({ metric, before, after }: Pair, basis: Basis): Row {
+  const { kind } = growsWithTime(metric) ? basis : { kind: 'totals' };
+  const weekly = (figure: Metric, side: 0 | 1): number | null =>
+    kind === 'per-week' && basis.kind === 'per-week' ? perWeek(figure.value, basis.seconds[side]) : null;
+  const [before_per_week, after_per_week] = [weekly(before, 0), weekly(after, 1)];
+  const isKnown = before.value !== null && after.value !== null;
+  const change =
+    kind === 'per-week' && isKnown
+      ? `${changeInWords(before_per_week, after_per_week, after.unit)} per week`
+      : changeInWords(before.value, after.value, after.unit) +
+        (kind === 'unknown' && isKnown ? ' in all' : '');
+  return {
+    metric: metric.id,
+    before: before.value,
+    before_n: before.n ?? null,
+    after: after.value,
+    after_n: after.n ?? null,
+    change,
+    before_per_week,
+    after_per_week,
+    unit: after.unit,
+  };
+}
+
+export function changeTables(pairs: readonly Pair[], basis: Basis): NonNullable<Verdict['tables']> {
+  const rows = pairs.map((pair) => rowFor(pair, basis));
+  const brief = ['metric', 'before', 'before_n', 'after', 'after_n', 'change'];
+  const chart = { kind: 'pairs', label: 'metric', first: 'before', second: 'after', unit: 'unit' } as const;
+  const kinds = { before: 'value', after: 'value', before_n: 'count', after_n: 'count' } as const;
+  const weekly = rows
+    .filter((row) => (row.before_per_week ?? row.after_per_week) !== null)
+    .map(({ metric = null, before_per_week = null, after_per_week = null, unit = null }) => ({
+      metric,
+      before: before_per_week,
+      after: after_per_week,
+      unit,
+    }));
+  return {
+    changes: {
+      title: basis.kind === 'totals' ? 'Before and after' : 'Before and after, over windows that differ',
+      columns: [...brief, 'before_per_week', 'after_per_week', 'unit'],
+      rows,
+      kinds: { ...kinds, before_per_week: 'value', after_per_week: 'value' },
+      chart,
+      brief,
+    },
+    ...(weekly.length > 0 && {
+      per_week: {
+        title: 'Counts per week',
+        columns: ['metric', 'before', 'after', 'unit'],
+        rows: weekly,
+        kinds,
+        chart,
+        brief: ['metric', 'before', 'after'],
+      },
+    }),
+  };
+}

@@ -1,0 +1,95 @@
+/** Whether two reports mean the same thing by a metric. In doubt, they do not. */
+import { ANALYZERS } from '../../analyzers/table.js';
+import { PROGRESS_RULES } from '../../model/attempt.js';
+import type { Report } from '../../model/report.js';
+import { auditOptions } from '../../options/audit.js';
+import type { KnownMetric } from '../metrics.js';
+import { textOf } from '../verify/differences.js';
+
+type Reaches = (metric: KnownMetric) => boolean;
+
+const nothing: Reaches = () => false;
+const isOverCommits: Reaches = ({ id }) => id.split('.').includes('commits');
+const isJudged: Reaches = ({ analyzerId, spec }) => analyzerId === 'stall' && spec.aggregate !== 'count';
+
+/** Options whose reach is not that of the analyzers which declare them. */
+const REACH: Readonly<Record<string, Reaches>> = {
+  title: nothing,
+  only: nothing,
+  columns: nothing,
+  encoding: nothing,
+  date_order: nothing,
+  settings_observed_at: nothing,
+  // These two switch a kind of evidence on, which `evidenceFor` compares.
+  tasks: nothing,
+  tests: nothing,
+  pr_author: (metric) => metric.analyzer.needs.includes('prs') && !isOverCommits(metric),
+  fast_merge: ({ id }) => id.includes('fast'),
+  quantile: ({ spec }) => spec.aggregate === 'p95',
+  progress: isJudged,
+  bookkeeping: isJudged,
+  audit_after: isJudged,
+  human_after: isJudged,
+};
+
+function reaches(option: string, metric: KnownMetric): boolean {
+  if (Object.hasOwn(REACH, option)) return REACH[option]?.(metric) ?? true;
+  const declaring = Object.values(ANALYZERS).filter(({ options }) => options.some((key) => key === option));
+  return declaring.length === 0 || declaring.includes(metric.analyzer);
+}
+
+const DEFAULTS = auditOptions.parse({});
+
+/** A list of names means the same in any order. */
+function optionsFor(metric: KnownMetric, { subject }: Report): [string, string][] {
+  return Object.entries({ ...DEFAULTS, ...subject.options })
+    .filter(([option]) => reaches(option, metric))
+    .map(([option, value]) => [
+      `the option ${option}`,
+      textOf(Array.isArray(value) ? value.map(textOf).sort() : value).replace(/\\?"/g, ''),
+    ]);
+}
+
+/** The kinds of record that are pooled in the metric. */
+function evidenceFor(metric: KnownMetric, { subject: { inputs, options } }: Report): string {
+  const kinds = isOverCommits(metric) ? [] : metric.analyzer.needs;
+  return kinds
+    .filter((kind) => options[kind] === true || inputs.some((input) => input.kind === kind))
+    .join(' and ');
+}
+
+/** Under `auto`, the same option can stand for different rules: the records decide. */
+function progressRulesOf({ tables }: Report): string {
+  const used = new Set(tables['stall.decided_by']?.rows.map(({ rule }) => rule));
+  return PROGRESS_RULES.filter((rule) => used.has(rule)).join(' and ');
+}
+
+function definitionIn(report: Report, metric: KnownMetric): Map<string, string> {
+  return new Map([
+    ['the method version', String(report.subject.methods[metric.analyzerId])],
+    ['the unit', String(report.metrics[metric.id]?.unit)],
+    ...optionsFor(metric, report),
+    ['the evidence behind the denominator', evidenceFor(metric, report)],
+  ]);
+}
+
+/** Each way in which the definitions differ, in words. Empty where the two figures can be compared. */
+export function whyNotComparable(metric: KnownMetric, before: Report, after: Report): string[] {
+  const [first, second] = [definitionIn(before, metric), definitionIn(after, metric)];
+  const rules = [before, after].map(progressRulesOf);
+  const [one, other] = [before, after].map(({ metrics }) => metrics[metric.id]);
+  const aspects = [...new Set([...first.keys(), ...second.keys()])].map((what) => [
+    what,
+    first.get(what),
+    second.get(what),
+  ]);
+  if (isJudged(metric) && !rules.includes('')) aspects.push(['the progress rule', ...rules]);
+  if (one?.value !== null && other?.value !== null)
+    aspects.push([
+      'the denominator',
+      ...[one, other].map((figure) => (figure?.n === undefined ? 'none' : 'given')),
+    ]);
+  return aspects.flatMap(([what, was, is]) =>
+    was === is ? [] : `${what} is ${was || 'not set'} before, and ${is || 'not set'} after`,
+  );
+}

@@ -1,0 +1,39 @@
+/** The names that a user asks about, each with what stands for it in the redacted file. */
+import { invalid } from '../../model/errors.js';
+import { sortedBy } from '../../model/order.js';
+import type { ExportedPullRequest } from '../../model/pull-request.js';
+import { didYouMean } from '../../model/suggest.js';
+import { stemOf, type Pseudonyms } from './pseudonyms.js';
+
+export type Naming = Readonly<Record<'kind' | 'name' | 'pseudonym', string>>;
+
+export function namingsIn(prs: readonly ExportedPullRequest[], names: Pseudonyms): Naming[] {
+  const all = new Map<string, Naming>();
+  const note = (kind: string, name: string, pseudonym: string): void =>
+    void all.set(`${kind} ${name}`, { kind, name, pseudonym });
+  for (const { author, mergedBy, reviews = [], repository, baseBranch } of prs) {
+    for (const account of [author, mergedBy, ...reviews.map((review) => review.author)])
+      if (account) note('login', account.login, names.account(account).login);
+    if (repository) note('repository', repository, names.repository(repository));
+    if (baseBranch) note('branch', baseBranch, names.branch(baseBranch));
+  }
+  return sortedBy(all, ([id]) => id).map(([, naming]) => naming);
+}
+
+export function loginsNamed(written: string, all: readonly Naming[]): Naming[] {
+  return all.filter(({ kind, name }) => kind === 'login' && stemOf(name) === stemOf(written));
+}
+
+export function namesAskedFor(written: string, all: readonly Naming[]): Naming[] {
+  const others = all.filter(
+    ({ kind, name }) => kind !== 'login' && name.toLowerCase() === written.toLowerCase(),
+  );
+  const found = [...loginsNamed(written, all), ...others];
+  if (found.length > 0) return found;
+  const known = all.map(({ name }) => name);
+  throw invalid({
+    code: 'unknown-name',
+    message: `the export has no login, repository or base branch ${JSON.stringify(written)}`,
+    remedy: `${didYouMean(written, known)}Nothing was written.`,
+  });
+}
