@@ -9,7 +9,7 @@ import { boundaryOf, windowOf } from './cutoff/boundary.js';
 import { rewound } from './cutoff/history.js';
 import { withRepository, type Repository } from './git/repository.js';
 import { readRecords } from './inputs/evidence.js';
-import { openInputs } from './inputs/files/inputs.js';
+import { openInputs, type Inputs } from './inputs/files/inputs.js';
 import { isoTime } from './model/calendar.js';
 import { sealed } from './model/digest.js';
 import { invalid } from './model/errors.js';
@@ -31,6 +31,7 @@ export interface Evidence {
   readonly records: Records;
   readonly inputs: readonly Input[];
   readonly remarks: readonly Remark[];
+  readonly pinOf?: Inputs['pinOf'];
 }
 
 export function settingsOf(options: unknown): AuditSettings {
@@ -89,6 +90,7 @@ export async function readEvidence(
     return {
       records: await withTests({ ...records, history }, repository, settings, onProgress),
       ...inputs.used(),
+      pinOf: inputs.pinOf,
     };
   }
 

@@ -11,7 +11,8 @@ export type Result = Report | Verdict | Explanation;
 
 async function present(data: Result): Promise<Presentation> {
   if (data.schema === 'recount.verdict/1') {
-    return { data, document: describeVerdict(data), sheet: findingsSheet(data.findings) };
+    const sheet = data.tables?.[data.sheet ?? ''] ?? findingsSheet(data.findings);
+    return { data, document: describeVerdict(data), sheet };
   }
   if (data.schema === 'recount.explanation/1')
     return (await import('./outputs/explanation.js')).presentExplanation(data);

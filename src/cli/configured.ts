@@ -6,6 +6,11 @@ export const configOption = {
   config: text.optional().describe('A YAML or JSON file of these options; flags override it'),
 };
 
+/** Without the defaults, which must not override a config. */
+export function typedAmong(flags: object, given: Readonly<Record<string, unknown>>): object {
+  return Object.fromEntries(Object.entries(flags).filter(([key]) => key in given));
+}
+
 /** The audit options of `--config`, overridden by the flags that were typed. */
 export async function configured(
   { config, format, out, ...flags }: AuditOptions & Destination & { readonly config?: string | undefined },
@@ -13,7 +18,7 @@ export async function configured(
 ): Promise<Destination & { readonly options: AuditOptions }> {
   if (config === undefined) return { options: flags, format, out };
   const file = await loadConfig(config);
-  const typed = Object.fromEntries(Object.entries(flags).filter(([key]) => key in given));
+  const typed = typedAmong(flags, given);
   // Either way of naming the commit replaces the config's way.
   const commit = 'ref' in given || 'snapshot' in given ? { ref: undefined, snapshot: undefined } : {};
   return {

@@ -7,6 +7,9 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   'check <config>': ["Audit, and test the config's claims", () => import('./check.js')],
   'verify <report>': ['Recompute a report from what it pins', () => import('./verify.js')],
   'explain <metric> [repo]': ["A metric's method, and the records behind it", () => import('./explain.js')],
+  'compare <before> <after>': ['Two reports side by side, with targets', () => import('./compare.js')],
+  'redact <prs...>': ['A pull-request export without its names and texts', () => import('./redact.js')],
+  'init [repo]': ['Write a pinned config, and print the export commands', () => import('./init.js')],
   'gate stall [repo]': [
     'Say whether an agent may be opened on a task again',
     () => import('./gate-stall.js'),

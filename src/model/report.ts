@@ -42,6 +42,8 @@ export interface Input {
   readonly kind: string;
   readonly path: string;
   readonly sha256: string;
+  /** The named folder that it was found in. Files of one folder complete each other. */
+  readonly folder?: string | undefined;
 }
 
 /** A note on an input as a whole. Later rows may change it, so it stays out of the results. */

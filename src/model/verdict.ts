@@ -21,6 +21,8 @@ export interface Verdict {
   readonly facts?: Readonly<Record<string, string>>;
   readonly findings: readonly VerdictFinding[];
   readonly tables?: Readonly<Record<string, Table & TableView>>;
+  /** The table that stands for it in CSV, where its findings do not. */
+  readonly sheet?: string;
   /** What to do next, and what the check cannot prove. */
   readonly notes?: readonly string[];
 }

@@ -9,6 +9,8 @@ import { hashFile, unreadable, type Location } from './bytes.js';
 export interface InputRef {
   readonly path: string;
   readonly sha256?: string | undefined;
+  /** For a file that a report lists: the folder to read it as part of. */
+  readonly folder?: string | undefined;
 }
 
 export interface FoundFile extends Location {
@@ -26,7 +28,7 @@ export type FolderFilter = (path: string) => boolean;
 const LITTER =
   /^(?:\.git|\.DS_Store|__MACOSX|Thumbs\.db|desktop\.ini|\._.*|~\$.*|\.~lock\..*|.*:Zone\.Identifier)$/i;
 
-const slashed = (from: string, to: string): string => relative(from, to).split(sep).join('/') || '.';
+export const slashed = (from: string, to: string): string => relative(from, to).split(sep).join('/') || '.';
 
 async function filesOf(base: string, root: string, filter: FolderFilter): Promise<FoundFile[]> {
   const source = slashed(base, root);
@@ -55,6 +57,22 @@ async function filesOf(base: string, root: string, filter: FolderFilter): Promis
   return sortedBy(found, (file) => file.path);
 }
 
+/** Each file with its hash, and the one hash that pins them as `root`. */
+async function withHashes(files: readonly FoundFile[], root: string): Promise<[FoundFile[], string]> {
+  const hashed = [];
+  for (const file of files) hashed.push({ ...file, pinned: await hashFile(file) });
+  const listing = sortedBy(hashed, (file) => slashed(root, file.absolutePath))
+    .map((file) => `${file.pinned}  ${slashed(root, file.absolutePath)}\n`)
+    .join('');
+  const whole =
+    hashed[0]?.absolutePath === root ? hashed[0].pinned : createHash('sha256').update(listing).digest('hex');
+  return [hashed, whole];
+}
+
+export async function pinFor(root: string, filter: FolderFilter): Promise<string> {
+  return (await withHashes(await filesOf(root, root, filter), root))[1];
+}
+
 /** Pins are checked before anything is parsed, so that a changed file is reported as changed, not as broken. */
 async function withPin(
   files: readonly FoundFile[],
@@ -62,13 +80,7 @@ async function withPin(
   path: string,
   pin: string,
 ): Promise<FoundFile[]> {
-  const hashed = [];
-  for (const file of files) hashed.push({ ...file, pinned: await hashFile(file) });
-  const listing = sortedBy(hashed, (file) => slashed(root, file.absolutePath))
-    .map((file) => `${file.pinned}  ${slashed(root, file.absolutePath)}\n`)
-    .join('');
-  const actual =
-    hashed[0]?.absolutePath === root ? hashed[0].pinned : createHash('sha256').update(listing).digest('hex');
+  const [hashed, actual] = await withHashes(files, root);
   if (
     actual ===
     pin
@@ -97,7 +109,7 @@ export async function expand(
     const path = slashed(base, root);
     const files = await filesOf(base, root, filter);
     for (const file of ref.sha256 === undefined ? files : await withPin(files, root, path, ref.sha256))
-      all.push(file);
+      all.push({ ...file, source: ref.folder ?? file.source });
     if (files.length === 0) {
       throw invalid({
         code: 'empty-folder',

@@ -6,7 +6,7 @@ import type { Input, Remark } from '../../model/report.js';
 import type { DateOrder } from '../../model/time-spellings.js';
 import { checkZone } from '../../model/time-text.js';
 import { changedWhileRead } from './bytes.js';
-import { expand, type FolderFilter, type FoundFile, type InputRef } from './expand.js';
+import { expand, pinFor, type FolderFilter, type FoundFile, type InputRef } from './expand.js';
 import { columnsOf } from './field-names.js';
 import { inputFile, type InputFile } from './input-file.js';
 
@@ -33,6 +33,8 @@ export interface Inputs {
   /** Exactly one file: a folder is refused. */
   file(kind: string, ref: InputRef): Promise<InputFile>;
   remark(remark: Remark): void;
+  /** The hash that pins a file or a folder which was named to `files`. */
+  readonly pinOf: (path: string) => Promise<string>;
   /** The files that were read, and the remarks on them. */
   used(): { inputs: Input[]; remarks: Remark[] };
 }
@@ -48,6 +50,7 @@ export function openInputs(settings: InputSettings): Inputs {
   };
   const read = new Map<string, Input>();
   const remarks = new Map<string, Remark>();
+  const filters = new Map<string, FolderFilter>();
 
   const remark = (note: Remark): void =>
     void remarks.set(JSON.stringify([note.path, note.code, note.message]), note);
@@ -56,7 +59,7 @@ export function openInputs(settings: InputSettings): Inputs {
     const onRead = (sha256: string): void => {
       const id = JSON.stringify([kind, path]);
       if (sha256 !== (pinned ?? read.get(id)?.sha256 ?? sha256)) throw changedWhileRead(path);
-      read.set(id, { kind, path, sha256 });
+      read.set(id, { kind, path, sha256, ...(source !== path && { folder: source }) });
     };
     return { ...inputFile({ path, absolutePath }, { ...shared, remark, onRead }), source };
   }
@@ -73,7 +76,9 @@ export function openInputs(settings: InputSettings): Inputs {
 
   return {
     remark,
+    pinOf: (path) => pinFor(resolve(base, path), filters.get(resolve(base, path)) ?? (() => true)),
     async files(kind, refs, filter = () => true) {
+      for (const { path } of refs) filters.set(resolve(base, path), filter);
       return (await expand(base, refs, filter)).map((found) => open(kind, found));
     },
     async file(kind, ref) {

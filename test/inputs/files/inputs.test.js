@@ -35,8 +35,8 @@ it('reports the hash of the stored bytes of each file that was read', async () =
   const [a, b] = await inputs.files('test', [{ path: '.' }]);
   expect([await b.text(), await a.text()]).toEqual(['text', 'text']);
   expect(inputs.used().inputs).toEqual([
-    { kind: 'test', path: 'a', sha256: sha('\uFEFFtext') },
-    { kind: 'test', path: 'b', sha256: sha(packed) },
+    { kind: 'test', path: 'a', sha256: sha('\uFEFFtext'), folder: '.' },
+    { kind: 'test', path: 'b', sha256: sha(packed), folder: '.' },
   ]);
 });
 
