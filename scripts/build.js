@@ -26,7 +26,7 @@ rmSync(join(root, 'dist'), { recursive: true, force: true });
 await Promise.all([
   build({
     ...shared,
-    entryPoints: { main: 'src/cli/main.ts' },
+    entryPoints: { main: 'src/cli/main.ts', action: 'src/cli/action/main.ts' },
     outdir: 'dist/cli',
     external: ['isomorphic-git', '@vscode/tree-sitter-wasm'],
     minifyWhitespace: true,
