@@ -1,7 +1,29 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import {
+  isMap,
+  isNode,
+  isScalar,
+  Lexer,
+  LineCounter,
+  parseDocument,
+  Parser,
+  visit,
+  type Document,
+} from 'yaml';
 import type * as z from 'zod';
 import { invalid, messageOf, type Place } from '../model/errors.js';
 import { parseOptions } from '../options/parse.js';
+import { LIMITS, pastLimit, sizeText } from './files/limits.js';
+
+function checkLimits(text: string, path: string): void {
+  const refuse = (what: string): Error => pastLimit({ path }, what, 'Check that this is the file you meant.');
+  if (text.length > LIMITS.yamlCharacters)
+    throw refuse(`it is longer than ${sizeText(LIMITS.yamlCharacters)}`);
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(text)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.length > LIMITS.nesting) throw refuse(`it is nested more than ${LIMITS.nesting} deep`);
+  }
+}
 
 /** The offset of the key at `path`, or of the nearest thing above it that exists. */
 function offsetOf(document: Document, path: readonly PropertyKey[]): number {
@@ -22,6 +44,7 @@ export function parseYaml<Schema extends z.ZodType>(
   path: string,
   schema: Schema,
 ): z.output<Schema> {
+  checkLimits(text, path);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
   const placeAt = (offset: number): Place => ({ path, line: Math.max(1, lineCounter.linePos(offset).line) });

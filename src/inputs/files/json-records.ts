@@ -42,12 +42,16 @@ async function openStreamer(path: string, visit: Visit, isLineByLine: boolean): 
   const { JSONParser, TokenType } = await import('@streamparser/json');
   const parser = new JSONParser({ separator: '', paths: ['$', '$.*'] });
   const ready: [value: unknown, line: number][] = [];
-  let [line, recordLine, recordLength, depth, recordDepth] = [1, 1, 0, 0, 0];
+  let [line, recordLine, recordStart, bytesWritten, depth, recordDepth] = [1, 1, 0, 0, 0, 0];
   let isMidLine = false;
 
-  parser.onToken = ({ token }) => {
+  const checkLength = (end: number): void => {
+    if (end - recordStart > LIMITS.recordCharacters) throw recordTooLarge({ path, line: recordLine });
+  };
+  parser.onToken = ({ token, offset }) => {
+    checkLength(offset);
     if (depth === 0) recordDepth = token === TokenType.LEFT_BRACKET ? 1 : 0;
-    if (depth <= recordDepth) [recordLine, recordLength] = [line, 0];
+    if (depth <= recordDepth) [recordLine, recordStart] = [line, offset];
     if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) depth++;
     if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) depth--;
     if (depth > LIMITS.nesting) throw tooDeep({ path, line });
@@ -82,11 +86,10 @@ async function openStreamer(path: string, visit: Visit, isLineByLine: boolean): 
   return {
     write(text, at) {
       line = at;
-      if (depth === 0 && !isMidLine) [recordLine, recordLength] = [at, 0];
+      if (depth === 0 && !isMidLine) [recordLine, recordStart] = [at, bytesWritten];
       isMidLine = !text.endsWith('\n');
-      recordLength += text.length;
-      if (recordLength > LIMITS.recordCharacters) throw recordTooLarge({ path, line: recordLine });
       attempt(() => parser.write(text), unexpected);
+      checkLength((bytesWritten += Buffer.byteLength(text)));
     },
     isBetweenDocuments: () => depth === 0 && !isMidLine,
     end: () =>
