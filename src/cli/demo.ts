@@ -1,6 +1,7 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { onExit } from 'signal-exit';
 import * as z from 'zod';
 import { audit, loadConfig, writeDemo } from '../index.js';
 import { text } from '../options/fields.js';
@@ -10,6 +11,12 @@ import { defineCommand } from './command.js';
 import { showReport } from './show.js';
 import { withProgress } from './terminal.js';
 
+function temporaryFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'recount-demo-'));
+  onExit(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  return folder;
+}
+
 export const command = defineCommand({
   options: z.strictObject({
     dir: text.optional().describe('Keep the generated files in this new or empty folder'),
@@ -18,15 +25,10 @@ export const command = defineCommand({
   }),
   examples: [['demo --dir sample', 'Keep the files, to try other commands on them']],
   async run({ dir, engine, ...to }) {
-    const folder = dir ?? (await mkdtemp(join(tmpdir(), 'recount-demo-')));
-    try {
-      const report = await withProgress(async (onProgress) => {
-        const { options } = await loadConfig(await writeDemo(folder));
-        return audit({ ...options, engine }, onProgress);
-      });
-      return await showReport(report, to);
-    } finally {
-      if (dir === undefined) await rm(folder, { recursive: true, force: true });
-    }
+    const report = await withProgress(async (onProgress) => {
+      const { options } = await loadConfig(await writeDemo(dir ?? temporaryFolder()));
+      return audit({ ...options, engine }, onProgress);
+    });
+    return showReport(report, to);
   },
 });

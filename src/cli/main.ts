@@ -23,6 +23,8 @@ function fail(error: unknown): number {
 process.exitCode = 4;
 process.on('uncaughtException', (error) => process.exit(fail(error)));
 process.stderr.on('error', () => {});
+// A write past the user's limit on file size must fail like any other, so that what it leaves is cleaned up.
+process.on('SIGXFSZ', () => {});
 
 void main(process.argv.slice(2))
   .catch(fail)

@@ -3,6 +3,7 @@ import { closeSync, openSync, readSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
+import { onExit } from 'signal-exit';
 import { startGit, stopGit, type GitContext } from './git-process.js';
 
 const CHUNK_BYTES = 2 ** 18;
@@ -15,10 +16,13 @@ const POLL_MILLISECONDS = 3;
 export async function* longOutput(context: GitContext, args: readonly string[]): AsyncGenerator<Buffer> {
   const file = namelessFile();
   const git = startGit({ ...context, env: { ...context.env, GIT_FLUSH: '0' } }, args, file);
+  // No closed pipe tells a git that writes to a file that recount has gone.
+  const forget = onExit(() => void git.child.kill());
   try {
     yield* file === undefined ? (git.child.stdout ?? []) : follow(file, git.exit);
   } finally {
     await stopGit(git);
+    forget();
     if (file !== undefined) closeSync(file);
   }
 }

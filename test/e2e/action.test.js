@@ -166,12 +166,13 @@ describe('the examples', () => {
   });
 
   test('the GitLab job judges the head against the target branch', () => {
-    const { base, head, git, clone } = skippedTest();
+    const repo = skippedTest();
+    const { base, head, git } = repo;
     git('branch', 'target', base);
     const { script } = yamlAt('examples/gitlab/gitlab-ci.yml').recount;
     const statusAt = (CI_COMMIT_SHA) =>
       shell(script.join('\n'), {
-        cwd: clone().dir,
+        cwd: repo.clone().dir,
         env: { CI_COMMIT_SHA, CI_MERGE_REQUEST_TARGET_BRANCH_NAME: 'target' },
       }).status;
     expect([statusAt(base), statusAt(head)]).toEqual([0, 1]);
