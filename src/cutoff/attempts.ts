@@ -37,6 +37,7 @@ function cutAttempt({ source, role, task, named, turns }: RecordedAttempt, bound
   const last = begun.at(-1);
   if (startedAt === null || !last) return [];
   const endedAt = admit(last.endedAt);
+  const counting = source === 'ledger' ? [last] : begun;
   const isRunning = last.endedAt !== null && endedAt === null;
   return [
     {
@@ -46,7 +47,7 @@ function cutAttempt({ source, role, task, named, turns }: RecordedAttempt, bound
       startedAt,
       endedAt,
       isInWindow: boundary.isInWindow(startedAt),
-      ...(isRunning ? { ...NO_OUTCOME, changes: null } : resultOf(begun, last, boundary)),
+      ...(isRunning ? { ...NO_OUTCOME, changes: null } : resultOf(counting, last, boundary)),
     },
   ];
 }

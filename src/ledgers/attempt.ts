@@ -31,7 +31,8 @@ export async function recordAttempt(options: RecordAttemptOptions): Promise<Atte
   if (endedAt !== undefined && endedAt < startedAt) {
     throw badOption('ended_at is before started_at', 'Check both times, and their zones.');
   }
-  if ((fields.base_sha === undefined) !== (fields.result_sha === undefined)) {
+  const mayFollow = fields.attempt_id !== undefined && fields.result_sha === undefined;
+  if ((fields.base_sha === undefined) !== (fields.result_sha === undefined) && !mayFollow) {
     throw badOption(
       'base_sha and result_sha go together',
       'Give both, even if they are the same, or neither.',

@@ -10,6 +10,11 @@ export const attemptSchema = z
   .looseObject({
     schema: z.literal(ATTEMPT_FORMAT).optional(),
     task: z.string().min(1).describe('The task that the agent was opened on'),
+    attempt_id: z
+      .string()
+      .min(1)
+      .optional()
+      .describe('Lines with the same id, task and start are one attempt, and the one that ended last holds'),
     started_at: z.iso.datetime({ offset: true }),
     ended_at: z.iso.datetime({ offset: true }).optional(),
     role: z.enum(ROLES).optional().describe('worker unless given; human is a takeover'),

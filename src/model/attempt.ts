@@ -73,7 +73,7 @@ export interface RecordedAttempt {
   readonly task: string | null;
   /** A session shows its task only when it reaches a branch, or a prompt, that names one. */
   readonly named?: { readonly task: string; readonly at: Instant } | undefined;
-  /** In order. */
+  /** In order. A session's turns add up, while each of a ledger's replaces the one before. */
   readonly turns: readonly [Turn, ...Turn[]];
 }
 

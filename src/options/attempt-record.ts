@@ -11,6 +11,9 @@ const yesOrNo = z.union([z.boolean(), z.stringbool()], { error: 'expected yes or
 export const recordAttemptOptions = z.strictObject({
   attempts: text.describe('The ledger to add to, in JSON Lines; it is created if need be'),
   task: text.trim().min(1, 'expected a value').describe('The task that the agent was opened on'),
+  attempt_id: text
+    .optional()
+    .describe('To record an attempt when it opens and again when it ends: give the same id, task and start'),
   started_at: text.describe('When the attempt started'),
   ended_at: text.optional().describe('When it ended'),
   role: z.enum(ROLES).optional().describe('Who made it; worker unless given, and human for a takeover'),

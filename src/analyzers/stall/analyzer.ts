@@ -75,17 +75,11 @@ export const stall: Analyzer = {
       kinds: counts('value', 'upper_bound'),
       brief: valueOf(report, 'unknown') ? ['metric', 'value', 'upper_bound'] : undefined,
     }),
-    'stall.by_rule': (report) => {
-      // The rule that auto settled on repeats its row, and says nothing new.
-      const isVaried =
-        (report.tables['stall.by_rule']?.rows.length ?? 0) > (valueOf(report, 'longest') === null ? 1 : 2);
-      const isNamed = report.subject.options.progress !== 'auto';
-      return {
-        title: 'What each progress rule gives',
-        kinds: counts(...RULE_COUNTS),
-        brief: isVaried || isNamed ? ['rule', 'in_use', ...RULE_COUNTS] : undefined,
-      };
-    },
+    'stall.by_rule': (report) => ({
+      title: 'What each progress rule gives',
+      kinds: counts(...RULE_COUNTS),
+      brief: report.tables['stall.by_rule']?.rows[1] ? ['rule', 'in_use', ...RULE_COUNTS] : undefined,
+    }),
     'stall.what_if': {
       title: 'The stall exit, replayed with unknown progress as none',
       kinds: counts(...EXIT_COUNTS),
@@ -102,7 +96,7 @@ export const stall: Analyzer = {
       brief: ['task', 'attempts', 'longest', 'wasted'],
     },
     'stall.worst_attempts': {
-      title: 'Their attempts, in order',
+      title: 'Attempts on the worst tasks, in order',
       kinds: { ...counts('streak', 'streak_upper'), cost_usd: 'usd' },
       chart: {
         kind: 'strips',

@@ -17,8 +17,8 @@ export const RULE_MEANINGS: Readonly<Record<ProgressRule | 'auditor' | 'takeover
   'head-moved': 'HEAD moved',
   'edit-or-commit': 'the agent edited or committed',
   artifacts: 'the artifact count grew',
-  declared: 'as declared',
-  auditor: 'as an auditor declared',
+  declared: 'the record says so',
+  auditor: 'an auditor says so',
   takeover: 'a person took over',
 };
 

@@ -37,15 +37,22 @@ export function decidedBy({ steps }: Sample): Table {
   };
 }
 
-/** The rule in use, then each other that has an answer for some attempt. */
+/** The rule in use, then each other that has an answer for some attempt. `auto` goes by the rule that it came to. */
 export function byRule(attempts: readonly Attempt[], inUse: Sample, settings: AuditSettings): Table {
   const names = ['no_progress', 'unknown', 'stalled_tasks', 'wasted', 'longest'];
-  const others = PROGRESS_RULES.filter((rule) => rule !== settings.progress).flatMap((rule) => {
-    const sample = sampleOf(attempts, rule);
-    const applies = sample.steps.some((step) => step.rule === rule);
-    return applies ? [{ rule, in_use: false, ...cells(names, sample, settings) }] : [];
+  const applicable = PROGRESS_RULES.flatMap((rule) => {
+    const sample = rule === settings.progress ? inUse : sampleOf(attempts, rule);
+    return sample.steps.some((step) => step.rule === rule) ? [{ rule, sample }] : [];
   });
-  const rows = [{ rule: settings.progress, in_use: true, ...cells(names, inUse, settings) }, ...others];
+  const same = applicable.find(({ sample }) =>
+    sample.steps.every(({ rule }, index) => rule === inUse.steps[index]?.rule),
+  );
+  const rows = [
+    { rule: same?.rule ?? settings.progress, in_use: true, ...cells(names, inUse, settings) },
+    ...applicable
+      .filter((other) => other !== same)
+      .map(({ rule, sample }) => ({ rule, in_use: false, ...cells(names, sample, settings) })),
+  ];
   return { columns: ['rule', 'in_use', ...names], rows };
 }
 
@@ -118,7 +125,7 @@ export function whatIf(sample: Sample, settings: AuditSettings): Table {
   };
 }
 
-/** The tasks on which the exit could have acted, worst first, and their attempts in order. */
+/** Every stalled task, worst first, and where those are few, others on which the exit could have acted. */
 export function worst({ tasks }: Sample, settings: AuditSettings): { tasks: Table; attempts: Table } {
   const ranked = sortedBy(
     tasks
@@ -128,7 +135,7 @@ export function worst({ tasks }: Sample, settings: AuditSettings): { tasks: Tabl
     ({ upper }) => -upper,
     ({ task }) => task.task,
   )
-    .slice(0, WORST_TASKS)
+    .filter(({ known }, rank) => known > settings.audit_after || rank < WORST_TASKS)
     .map(({ task }) => task);
   const rows = ranked.map((task) => {
     const names = ['attempts', 'longest', 'longest_upper', 'wasted', 'wasted_cost'];

@@ -3,18 +3,7 @@ import { checkThresholds } from '../../options/stall.js';
 import type { Inputs } from '../files/inputs.js';
 import type { Sources } from '../sources.js';
 
-/** A home folder, as a path or as Claude Code spells one in the name of a folder. */
-const HOME_PATH = /(?:^|\/)(?:\.\.\/(?:home|Users|root)\/|(?:[A-Z]-)?-(?:home|Users|root)-)/;
-
 function remarkOn(inputs: Inputs, attempts: readonly RecordedAttempt[]): void {
-  if (inputs.used().inputs.some(({ kind, path }) => kind === 'attempts' && HOME_PATH.test(path))) {
-    inputs.remark({
-      code: 'home-in-paths',
-      level: 'warning',
-      message:
-        'The list of inputs shows the name of a home folder. Before sharing the report, make it again with --root set to the folder that holds the logs.',
-    });
-  }
   const sources = [...new Set(attempts.map(({ source }) => source))].sort();
   if (sources.length > 1) {
     inputs.remark({

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { ATTEMPT_FORMAT, COMMIT_ID, type attemptSchema } from '../../model/attempt-record.js';
 import { ROLES, type RecordedAttempt } from '../../model/attempt.js';
 import { invalid } from '../../model/errors.js';
+import { groupedBy, sortedBy } from '../../model/order.js';
 import { fieldError } from '../files/cells.js';
 import { renamer, type FieldNames, type Fields } from '../files/field-names.js';
 import { count, number, oneOf, optional, parseRecord, text, time, yesNo } from '../files/fields.js';
@@ -12,6 +13,7 @@ import { NO_WORK, readHeads } from './heads.js';
 
 export const LEDGER_FIELDS: FieldNames<Exclude<keyof typeof attemptSchema.shape, 'schema'>> = {
   task: ['task_id', 'issue', 'ticket'],
+  attempt_id: [],
   started_at: ['started', 'start', 'start_time'],
   ended_at: ['ended', 'end', 'end_time', 'finished_at', 'finished'],
   role: [],
@@ -27,6 +29,7 @@ const commitId = optional(text.refine((id) => COMMIT_ID.test(id), 'expected 4 to
 
 const ledgerRow = z.object({
   task: optional(text),
+  attempt_id: optional(text),
   started_at: time,
   ended_at: optional(time),
   role: optional(oneOf(ROLES, { agent: 'worker', person: 'human' })),
@@ -38,6 +41,11 @@ const ledgerRow = z.object({
   cost_usd: optional(number.refine((cost) => cost >= 0, 'expected 0 or more')),
 });
 
+interface Entry {
+  readonly id: string | undefined;
+  readonly attempt: RecordedAttempt;
+}
+
 /** Many other files have a start time, so that alone does not make a record an attempt. */
 function isLedgerRow(row: Fields, file: InputFile): boolean {
   const found = file.matchKeys(Object.keys(row), LEDGER_FIELDS);
@@ -45,7 +53,7 @@ function isLedgerRow(row: Fields, file: InputFile): boolean {
   return found.has('task') || (found.has('started_at') && hasProgress);
 }
 
-function attemptOf(row: Fields, file: InputFile, line: number, { naming }: Reading): RecordedAttempt {
+function entryOf(row: Fields, file: InputFile, line: number, { naming }: Reading): Entry {
   const place = { path: file.path, line };
   if (typeof row.schema === 'string' && row.schema.startsWith('recount.') && row.schema !== ATTEMPT_FORMAT) {
     throw fieldError(place, 'schema', row.schema, {
@@ -64,7 +72,7 @@ function attemptOf(row: Fields, file: InputFile, line: number, { naming }: Readi
   }
   const { signs, range } = readHeads(record.base_sha, record.result_sha);
   const declared = record.progress ?? null;
-  return {
+  const attempt: RecordedAttempt = {
     source: 'ledger',
     role: record.role ?? 'worker',
     task: record.task === undefined ? naming.fallback : naming.fromRecord(record.task),
@@ -80,26 +88,48 @@ function attemptOf(row: Fields, file: InputFile, line: number, { naming }: Readi
       },
     ],
   };
+  return { id: record.attempt_id, attempt };
+}
+
+/** Lines that share an id, a task and a start are one attempt. A later one takes effect only from its own end. */
+function attemptsOf(entries: readonly Entry[]): RecordedAttempt[] {
+  const versions = groupedBy(
+    entries.filter(({ id }) => id !== undefined),
+    ({ id, attempt: { task, role, turns } }) => JSON.stringify([id, task, role, turns[0].startedAt]),
+  );
+  const joined = versions.flatMap(([, lines]): RecordedAttempt[] => {
+    const [first, ...later] = sortedBy(
+      lines.map(({ attempt }) => attempt),
+      ({ turns }) => turns[0].endedAt ?? -Infinity,
+      (attempt) => JSON.stringify(attempt),
+    );
+    const updates = later.map(({ turns: [turn] }) => ({
+      ...turn,
+      startedAt: turn.endedAt ?? turn.startedAt,
+    }));
+    return first ? [{ ...first, turns: [first.turns[0], ...updates] }] : [];
+  });
+  return [...entries.flatMap(({ id, attempt }) => (id === undefined ? [attempt] : [])), ...joined];
 }
 
 export function ledgerFormat(reading: Reading): RecordFormat & { paths(): string[] } {
-  const files: { path: string; attempts: RecordedAttempt[]; hasTaskField: boolean }[] = [];
+  const files: { path: string; entries: Entry[]; hasTaskField: boolean }[] = [];
   return {
     open(first, file) {
       if (!isLedgerRow(first, file)) return undefined;
       const rename = renamer((keys) => file.matchKeys(keys, LEDGER_FIELDS));
-      const read: (typeof files)[number] = { path: file.path, attempts: [], hasTaskField: false };
+      const read: (typeof files)[number] = { path: file.path, entries: [], hasTaskField: false };
       files.push(read);
       return (row, line) => {
         const renamed = rename(row);
         read.hasTaskField ||= 'task' in renamed;
-        read.attempts.push(attemptOf(renamed, file, line, reading));
+        read.entries.push(entryOf(renamed, file, line, reading));
       };
     },
     paths: () => files.map(({ path }) => path),
     attempts() {
       const nameless = files.find(({ hasTaskField }) => !hasTaskField && reading.naming.fallback === null);
-      if (!nameless) return withoutCopies(files.map(({ attempts }) => attempts));
+      if (!nameless) return attemptsOf(withoutCopies(files.map(({ entries }) => entries)));
       throw invalid({
         code: 'missing-field',
         message: 'task is missing',

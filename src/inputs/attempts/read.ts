@@ -4,6 +4,7 @@ import { RecountError } from '../../model/errors.js';
 import { counted } from '../../model/readable.js';
 import type { OnProgress } from '../../model/snapshot.js';
 import type { StallSettings } from '../../options/stall.js';
+import { withHomeAliased } from '../files/home-alias.js';
 import type { InputRef, Inputs, ListedFile } from '../files/inputs.js';
 import { workFilter, type IsWork } from './bookkeeping.js';
 import { claudeCodeFormat } from './claude-code.js';
@@ -25,14 +26,13 @@ export interface ReadAttempts {
   readonly isWork: IsWork;
 }
 
-/** Only names are shown: folders of transcripts are named after home paths. */
 function remarkOnSkipped(inputs: Inputs, skipped: readonly ListedFile[]): void {
   if (skipped.length === 0) return;
   const isNotes = ({ path }: ListedFile): boolean => LOG.test(path) || MARKDOWN.test(path);
   const data = skipped.filter((file) => !isNotes(file));
   const names = [...data, ...skipped.filter(isNotes)]
     .slice(0, MOST_NAMED)
-    .map(({ path }) => posix.basename(path));
+    .map(({ path }) => withHomeAliased(path));
   inputs.remark({
     code: 'files-skipped',
     level: data.length > 0 ? 'warning' : 'note',
