@@ -15,12 +15,15 @@ export function clipped(text: string, most: number): string {
   return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : characters.join('');
 }
 
+/** Measuring any text but ASCII loads Unicode tables, which costs more than a gate's own work. */
+const NARROW = /^[ -~–…×]*$/;
+
 /** Lines up cells that are already printable. Wide characters count as two. */
 export function aligned(
   rows: readonly (readonly string[])[],
   isRight: (column: number) => boolean,
 ): string[] {
-  const sizes = rows.map((row) => row.map((cell) => stringWidth(cell)));
+  const sizes = rows.map((row) => row.map((cell) => (NARROW.test(cell) ? cell.length : stringWidth(cell))));
   const widths = (rows[0] ?? []).map((_, column) =>
     sizes.reduce((most, row) => Math.max(most, row[column] ?? 0), 0),
   );

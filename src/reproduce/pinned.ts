@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { locate } from '../inputs/files/home-alias.js';
 import type { InputRef } from '../inputs/files/inputs.js';
 import { counted } from '../model/readable.js';
 import type { Input, Report } from '../model/report.js';
@@ -13,7 +13,7 @@ export function optionsNaming(inputs: readonly Input[], root: string): Record<st
     kind,
     inputs
       .filter((input) => input.kind === kind)
-      .map(({ path, sha256, folder }) => ({ path: resolve(root, path), sha256, folder })),
+      .map(({ path, sha256, folder }) => ({ path: locate(root, path), sha256, folder })),
   ]);
   return Object.fromEntries(named.filter(([, files]) => files.length > 0));
 }

@@ -1,5 +1,5 @@
 /** zod schemas for the values in users' records. Parse with `parseRecord`, which lends them the file's habits. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { invalid, type Place, type RecountError } from '../../model/errors.js';
 import { parseTime, type Problem } from '../../model/time-text.js';
 import { fieldError, isBlank, parseCount, parseNumber, parseYesNo, type Habits } from './cells.js';

@@ -8,6 +8,7 @@ import { checkZone } from '../../model/time-text.js';
 import { changedWhileRead } from './bytes.js';
 import { expand, pinFor, type FolderFilter, type FoundFile, type InputRef } from './expand.js';
 import { columnsOf } from './field-names.js';
+import { withHomeAliased } from './home-alias.js';
 import { inputFile, type InputFile } from './input-file.js';
 
 export type { InputFile, InputRef };
@@ -56,12 +57,15 @@ export function openInputs(settings: InputSettings): Inputs {
     void remarks.set(JSON.stringify([note.path, note.code, note.message]), note);
 
   function open(kind: string, { path, absolutePath, source, pinned }: FoundFile): ListedFile {
+    // Errors keep the real path: they are for whoever has the files.
+    const listed = (real: string): string => (kind === 'attempts' ? withHomeAliased(real) : real);
+    const remarkOn = (note: Remark): void => remark({ ...note, path: listed(path) });
     const onRead = (sha256: string): void => {
       const id = JSON.stringify([kind, path]);
       if (sha256 !== (pinned ?? read.get(id)?.sha256 ?? sha256)) throw changedWhileRead(path);
-      read.set(id, { kind, path, sha256, ...(source !== path && { folder: source }) });
+      read.set(id, { kind, path: listed(path), sha256, ...(source !== path && { folder: listed(source) }) });
     };
-    return { ...inputFile({ path, absolutePath }, { ...shared, remark, onRead }), source };
+    return { ...inputFile({ path, absolutePath }, { ...shared, remark: remarkOn, onRead }), source };
   }
 
   /** A slip in `--columns` would otherwise pass for a field that the files lack. */

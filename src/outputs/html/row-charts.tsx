@@ -6,6 +6,7 @@ import type { Row } from '../../model/report.js';
 import { Legend, numberIn, percent, type Draw } from './chart-parts.js';
 
 const MOST_ROWS = 20;
+const MOST_STRIPS = 100;
 const MOST_CELLS = 120;
 
 function Line({
@@ -26,13 +27,13 @@ function Line({
   );
 }
 
-function Rows({ lines }: { lines: readonly VNode[] }): VNode {
+function Rows({ lines, most = MOST_ROWS }: { lines: readonly VNode[]; most?: number }): VNode {
   return (
     <>
-      <div class="rows">{lines.slice(0, MOST_ROWS)}</div>
-      {lines.length > MOST_ROWS && (
+      <div class="rows">{lines.slice(0, most)}</div>
+      {lines.length > most && (
         <p class="rest">
-          The first {MOST_ROWS} of {readableNumber(lines.length)}.
+          The first {most} of {readableNumber(lines.length)}.
         </p>
       )}
     </>
@@ -108,7 +109,7 @@ export const strips: Draw<'strips'> = ({ rows }, { label, state, legend }) => {
   return (
     <div class="strips">
       <Legend entries={Object.entries(legend).map(([cell, text]) => [`cell is-${cell}`, text])} />
-      <Rows lines={lines} />
+      <Rows lines={lines} most={MOST_STRIPS} />
     </div>
   );
 };

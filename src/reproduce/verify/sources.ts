@@ -1,15 +1,15 @@
 /** Finds what a report pins, and reads it again. */
 import { stat } from 'node:fs/promises';
-import { resolve } from 'node:path';
 import { readEvidence, type Evidence } from '../../audit.js';
 import { hashFile } from '../../inputs/files/bytes.js';
+import { locate } from '../../inputs/files/home-alias.js';
 import { invalid, RecountError, refused } from '../../model/errors.js';
 import type { Input, Subject } from '../../model/report.js';
 import type { OnProgress } from '../../model/snapshot.js';
 import { sourceOptions, type AuditSettings } from '../../options/audit.js';
 
 async function faultUnder(root: string, { path, sha256 }: Input): Promise<RecountError | undefined> {
-  const absolutePath = resolve(root, path);
+  const absolutePath = locate(root, path);
   // Only an ordinary file: a report must not be able to make its reader wait on a pipe or a device.
   if (!(await stat(absolutePath).catch(() => undefined))?.isFile()) {
     return invalid({
