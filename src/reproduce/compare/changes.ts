@@ -1,6 +1,6 @@
 /** Each figure before and after. A change has a sign and a size, and no word for good or bad. */
 import { readableNumber, readableValue } from '../../model/readable.js';
-import type { Metric, Row, Unit } from '../../model/report.js';
+import type { Cell, Metric, Row, Unit } from '../../model/report.js';
 import type { Verdict } from '../../model/verdict.js';
 import type { KnownMetric } from '../metrics.js';
 import { growsWithTime, perWeek, type Basis } from './windows.js';
@@ -13,10 +13,14 @@ export interface Pair {
 
 const signed = (difference: number, size: string): string => `${difference < 0 ? '-' : '+'}${size}`;
 
-const roughly = (value: number): string => readableNumber(Number(value.toPrecision(value < 1000 ? 3 : 6)));
+/** Three digits, or the whole number if that has more. */
+export const rounded = (value: number): number =>
+  Math.abs(value) < 1000 ? Number(value.toPrecision(3)) : Math.round(value);
+
+const roughly = (value: number): string => readableNumber(rounded(value));
 
 /** A share moves by points: a percentage of a percentage is too easily misread. */
-function changeInWords(before: number | null, after: number | null, unit: Unit): string {
+function changeInWords(before: number | null, after: number | null, unit: Unit, over: string): string {
   if (before === null || after === null) return 'unknown';
   const difference = after - before;
   if (difference === 0) return 'none';
@@ -24,20 +28,20 @@ function changeInWords(before: number | null, after: number | null, unit: Unit):
   if (unit === 'share') return signed(difference, `${roughly(size * 100)} points`);
   const amount = unit === 'count' && !Number.isInteger(size) ? roughly(size) : readableValue(size, unit);
   const relative = before > 0 ? ` (${signed(difference, roughly((size / before) * 100))}%)` : '';
-  return signed(difference, amount) + relative;
+  return signed(difference, amount) + over + relative;
 }
 
 function rowFor({ metric, before, after }: Pair, basis: Basis): Row {
   const { kind } = growsWithTime(metric) ? basis : { kind: 'totals' };
   const weekly = (figure: Metric, side: 0 | 1): number | null =>
-    kind === 'per-week' && basis.kind === 'per-week' ? perWeek(figure.value, basis.seconds[side]) : null;
+    kind === 'per-week' && basis.kind === 'per-week' && figure.value !== null
+      ? perWeek(figure.value, basis.seconds[side])
+      : null;
   const [before_per_week, after_per_week] = [weekly(before, 0), weekly(after, 1)];
-  const isKnown = before.value !== null && after.value !== null;
   const change =
-    kind === 'per-week' && isKnown
-      ? `${changeInWords(before_per_week, after_per_week, after.unit)} per week`
-      : changeInWords(before.value, after.value, after.unit) +
-        (kind === 'unknown' && isKnown ? ' in all' : '');
+    kind === 'per-week'
+      ? changeInWords(before_per_week, after_per_week, after.unit, ' per week')
+      : changeInWords(before.value, after.value, after.unit, kind === 'unknown' ? ' in all' : '');
   return {
     metric: metric.id,
     before: before.value,
@@ -56,12 +60,13 @@ export function changeTables(pairs: readonly Pair[], basis: Basis): NonNullable<
   const brief = ['metric', 'before', 'before_n', 'after', 'after_n', 'change'];
   const chart = { kind: 'pairs', label: 'metric', first: 'before', second: 'after', unit: 'unit' } as const;
   const kinds = { before: 'value', after: 'value', before_n: 'count', after_n: 'count' } as const;
+  const shown = (rate: Cell): Cell => (typeof rate === 'number' ? rounded(rate) : rate);
   const weekly = rows
     .filter((row) => (row.before_per_week ?? row.after_per_week) !== null)
     .map(({ metric = null, before_per_week = null, after_per_week = null, unit = null }) => ({
       metric,
-      before: before_per_week,
-      after: after_per_week,
+      before: shown(before_per_week),
+      after: shown(after_per_week),
       unit,
     }));
   return {
@@ -75,7 +80,7 @@ export function changeTables(pairs: readonly Pair[], basis: Basis): NonNullable<
     },
     ...(weekly.length > 0 && {
       per_week: {
-        title: 'Counts per week',
+        title: 'Counts per week, rounded',
         columns: ['metric', 'before', 'after', 'unit'],
         rows: weekly,
         kinds,

@@ -4,7 +4,7 @@ import { fractionOf, parseFigure, type Fraction } from '../../model/figure.js';
 import { readableValue } from '../../model/readable.js';
 import { conditionOn, holds, shownFor, type Condition } from '../claims/condition.js';
 import { metricNamed, type KnownMetric } from '../metrics.js';
-import type { Pair } from './changes.js';
+import { rounded, type Pair } from './changes.js';
 import { growsWithTime, NO_LENGTH, perWeek, type Basis } from './windows.js';
 
 export interface Target {
@@ -88,7 +88,7 @@ export function attainment(
   const [value, valueOver] = fractionOf(after.value);
   const excess = value * limitOver - limit * valueOver;
   const shown = (figure: number, side: 0 | 1): string =>
-    readableValue(seconds ? perWeek(figure, seconds[side]) : figure, after.unit);
+    readableValue(seconds ? rounded(perWeek(figure, seconds[side])) : figure, after.unit);
   return {
     isMet: relation === 'at_most' ? excess <= 0n : excess >= 0n,
     detail: `${shown(before.value, 0)} before, ${shown(after.value, 1)} after${seconds ? ', per week' : ''}`,

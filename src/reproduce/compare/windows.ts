@@ -36,8 +36,8 @@ export function growsWithTime({ spec: { aggregate } }: KnownMetric): boolean {
   return aggregate === 'count' || aggregate === 'tally' || aggregate === 'sum';
 }
 
-export function perWeek(value: number | null, seconds: number): number | null {
-  return value === null ? null : (value * secondsInWeek) / seconds;
+export function perWeek(value: number, seconds: number): number {
+  return (value * secondsInWeek) / seconds;
 }
 
 export function windowInWords(subject: Subject): string {

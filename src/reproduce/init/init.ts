@@ -1,8 +1,9 @@
-import { lstat, mkdir } from 'node:fs/promises';
+import { lstat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { readEvidence, reportOn, settingsOf, type Evidence } from '../../audit.js';
 import { withRepository } from '../../git/repository.js';
+import { loadConfig } from '../../inputs/config.js';
 import { slashed } from '../../inputs/files/expand.js';
 import { GH_GRAPHQL_COMMAND, GH_LIST_COMMAND, GITLAB_COMMAND } from '../../inputs/prs/export-commands.js';
 import { invalid, RecountError } from '../../model/errors.js';
@@ -12,6 +13,7 @@ import type { PinnedPath } from '../../options/fields.js';
 import { initOptions, type InitOptions } from '../../options/init.js';
 import { parseOptions } from '../../options/parse.js';
 import { warningsIn } from '../pinned.js';
+import { writeAside } from '../write-aside.js';
 
 /** What `init` wrote, and how to get the evidence that it may still lack. */
 export interface Initialised {
@@ -81,28 +83,18 @@ export async function init(options: InitOptions = {}, onProgress?: OnProgress): 
   const { commit } = report.subject;
   const pins = evidence ? await pinsOf(settings, evidence, root) : [];
 
-  const defaults = new Map(Object.entries(auditOptions.parse({})));
-  const chosen = Object.entries(rest).filter(([key, value]) => !isDeepStrictEqual(value, defaults.get(key)));
-  const [{ configText }, { default: writeFileAtomic }] = await Promise.all([
-    import('./config-text.js'),
-    import('write-file-atomic'),
-  ]);
   const source = {
     repo: settings.repo && slashed(root, resolve(settings.repo)),
     snapshot: commit ?? undefined,
     ref: commit ? undefined : settings.ref,
+    engine: undefined,
   };
-  await mkdir(root, { recursive: true });
-  await writeFileAtomic(
-    out,
-    configText({
-      ...source,
-      ...Object.fromEntries(chosen),
-      ...source,
-      ...Object.fromEntries(pins),
-      engine: undefined,
-    }),
+  const defaults = new Map(Object.entries(auditOptions.parse({})));
+  const chosen = Object.entries(rest).filter(
+    ([key, value]) => !(key in source) && !isDeepStrictEqual(value, defaults.get(key)),
   );
+  const { configText } = await import('./config-text.js');
+  await writeAside(out, configText({ ...source, ...Object.fromEntries([...chosen, ...pins]) }), loadConfig);
   return {
     path: out,
     commit,

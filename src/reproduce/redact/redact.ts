@@ -15,10 +15,11 @@ import {
   type RedactSettings,
 } from '../../options/redact.js';
 import { warningsIn } from '../pinned.js';
+import { writeAside } from '../write-aside.js';
+import { checkDestination, fileText } from './file.js';
 import { loginsNamed, namesAskedFor, namingsIn, type Naming } from './names.js';
 import { pseudonymsFor } from './pseudonyms.js';
 import { redactor } from './rows.js';
-import { checkDestination, writeAccepted } from './write.js';
 
 const DECLARATIONS = ['shared_accounts', 'human_accounts', 'bot_accounts'] as const;
 
@@ -91,7 +92,7 @@ export async function redact(options: RedactOptions, onProgress?: OnProgress): P
   );
 
   onProgress?.('Auditing the redacted rows');
-  const after = await writeAccepted(out, rows, async (draft) => {
+  const after = await writeAside(out, fileText(out, rows), async (draft) => {
     const accounts = declared.map(([option, logins]) => [option, logins.map((one) => one.pseudonym)]);
     const asWritten = { columns: undefined, encoding: undefined, prs: draft };
     const report = await audit({ ...shared, ...Object.fromEntries(accounts), ...asWritten });

@@ -1,4 +1,4 @@
-import { mkdir, mkdtemp, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { toRecountRow } from '../../inputs/prs/formats/recount-row.js';
 import { invalid, type RecountError } from '../../model/errors.js';
@@ -32,7 +32,9 @@ function rowText(pr: ExportedPullRequest): string {
   return JSON.stringify(row);
 }
 
-function* textOf(prs: readonly ExportedPullRequest[], isArray: boolean): Generator<string> {
+/** One row a line. No rows are an empty array, which cannot be taken for a failed download. */
+export function* fileText(out: string, prs: readonly ExportedPullRequest[]): Generator<string> {
+  const isArray = /\.json$/i.test(out) || prs.length === 0;
   const between = isArray ? ',\n' : '\n';
   if (isArray) yield '[\n';
   for (let at = 0; at < prs.length; at += ROWS_A_WRITE) {
@@ -40,23 +42,4 @@ function* textOf(prs: readonly ExportedPullRequest[], isArray: boolean): Generat
     yield (at === 0 ? '' : between) + rows.join(between);
   }
   yield isArray ? '\n]\n' : '\n';
-}
-
-/** Writes the rows aside, and moves them into place only once `accept` has read them and not thrown. */
-export async function writeAccepted<T>(
-  out: string,
-  prs: readonly ExportedPullRequest[],
-  accept: (draft: string) => Promise<T>,
-): Promise<T> {
-  await mkdir(dirname(out), { recursive: true });
-  const staging = await mkdtemp(join(dirname(out), '.recount-'));
-  try {
-    const draft = join(staging, basename(out));
-    await writeFile(draft, textOf(prs, /\.json$/i.test(out) || prs.length === 0), { flush: true });
-    const result = await accept(draft);
-    await rename(draft, out);
-    return result;
-  } finally {
-    await rm(staging, { recursive: true, force: true });
-  }
 }
