@@ -38,7 +38,7 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        test -f dist/cli/action.js || npm ci --include=dev --no-audit --no-fund --loglevel=error
+        test -f dist/library/action.js || npm ci --include=dev --no-audit --no-fund --loglevel=error
     # Inputs pass through the environment, and so never become part of a script.
     - name: Run recount
       id: recount
@@ -48,4 +48,4 @@ runs:
         RECOUNT_COMMAND: ${{ inputs.command }}
         RECOUNT_ARGS: ${{ inputs.args }}
         RECOUNT_SARIF_FILE: ${{ inputs.sarif-file }}
-      run: node "$GITHUB_ACTION_PATH/dist/cli/action.js"
+      run: node "$GITHUB_ACTION_PATH/dist/library/action.js"

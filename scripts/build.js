@@ -1,7 +1,7 @@
-// Builds dist/. The CLI is bundled with its dependencies, which cuts its start-up to about a third.
-// The library leaves them out, and comes with type declarations.
+// Builds dist/: the CLI, the GitHub Action, and the library with its type declarations.
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 
 const root = join(import.meta.dirname, '..');
@@ -15,29 +15,59 @@ const { build } = await import('esbuild').catch(() => {
 const shared = {
   absWorkingDir: root,
   bundle: true,
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20.19',
   logLevel: 'warning',
 };
 
-rmSync(join(root, 'dist'), { recursive: true, force: true });
-await Promise.all([
-  build({
-    ...shared,
-    entryPoints: { main: 'src/cli/main.ts', action: 'src/cli/action/main.ts' },
-    outdir: 'dist/cli',
-    external: ['isomorphic-git', '@vscode/tree-sitter-wasm'],
-    minifyWhitespace: true,
-    // Bundled CommonJS packages need a `require`.
-    banner: {
-      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-    },
-  }),
-  build({ ...shared, entryPoints: { index: 'src/index.ts' }, outdir: 'dist/library', packages: 'external' }),
-]);
+/** yargs imports three copies of string-width, whose Unicode tables cost more to set up than a gate's own work. */
+const lazyStringWidth = {
+  name: 'lazy-string-width',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^string-width$/ }, ({ importer }) => ({
+      path: createRequire(importer).resolve('string-width'),
+      namespace: 'lazy',
+    }));
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+      contents: `export default (...args) => require(${JSON.stringify(path)}).default(...args);`,
+      resolveDir: root,
+    }));
+  },
+};
 
-const tsc = join(root, 'node_modules/typescript/bin/tsc');
-const flags = ['--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', 'dist/types'];
-execFileSync(process.execPath, [tsc, ...flags], { cwd: root, stdio: 'inherit' });
+/** One function in one script, the form that V8 can cache. A module is still evaluated only when it is imported. */
+const cli = {
+  entryPoints: ['src/cli/main.ts'],
+  outfile: 'dist/cli/main.js',
+  format: 'cjs',
+  external: ['isomorphic-git', '@vscode/tree-sitter-wasm'],
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': 'scriptUrl' },
+  banner: { js: '(function (require, scriptUrl) {' },
+  footer: { js: '})' },
+  minify: true,
+  plugins: [lazyStringWidth],
+};
+
+const library = {
+  entryPoints: { index: 'src/index.ts', action: 'src/cli/action/main.ts' },
+  outdir: 'dist/library',
+  format: 'esm',
+  splitting: true,
+  packages: 'external',
+};
+
+rmSync(join(root, 'dist'), { recursive: true, force: true });
+await Promise.all([cli, library].map((options) => build({ ...shared, ...options })));
+
+const node = (...args) =>
+  execFileSync(process.execPath, args, { cwd: root, stdio: ['ignore', 'ignore', 'inherit'] });
+node('scripts/code-cache.js');
+node(
+  'node_modules/typescript/bin/tsc',
+  '--declaration',
+  '--emitDeclarationOnly',
+  '--noCheck',
+  '--outDir',
+  'dist/types',
+);

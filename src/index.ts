@@ -1,32 +1,84 @@
 /** The library. All that is exported here stays compatible in every later release. */
-export { writeDemo } from '../fixtures/demo/demo.js';
-export { audit } from './audit.js';
-export { gateStall } from './gates/stall.js';
-export { gateTests } from './gates/tests.js';
-export type { GateTestsOptions } from './options/gate-tests.js';
-export { loadConfig, type Config } from './inputs/config.js';
-export { recordAttempt } from './ledgers/attempt.js';
-export type { AttemptRecord } from './model/attempt-record.js';
 export { RecountError } from './model/errors.js';
+export type { Config } from './inputs/config.js';
+export type { AttemptRecord } from './model/attempt-record.js';
+export type { Explanation } from './model/explanation.js';
 export type { Format } from './model/format.js';
 export type { Finding, Metric, Report, Table } from './model/report.js';
 export type { OnProgress } from './model/snapshot.js';
 export type { Verdict } from './model/verdict.js';
 export type { RecordAttemptOptions } from './options/attempt-record.js';
 export type { AuditOptions } from './options/audit.js';
-export type { StallGateOptions } from './options/stall-gate.js';
-export type { Style } from './outputs/output.js';
-export { render, reportFiles, type Result } from './render.js';
-export type { Explanation } from './model/explanation.js';
 export type { CheckOptions } from './options/claims.js';
-export type { ExplainOptions } from './options/explain.js';
-export type { VerifyOptions } from './options/verify.js';
-export { check } from './reproduce/claims/check.js';
-export { explain } from './reproduce/explain.js';
-export { verify } from './reproduce/verify/verify.js';
 export type { CompareOptions } from './options/compare.js';
+export type { ExplainOptions } from './options/explain.js';
+export type { GateTestsOptions } from './options/gate-tests.js';
 export type { InitOptions } from './options/init.js';
 export type { RedactOptions } from './options/redact.js';
-export { compare } from './reproduce/compare/compare.js';
-export { init, type Initialised } from './reproduce/init/init.js';
-export { redact } from './reproduce/redact/redact.js';
+export type { StallGateOptions } from './options/stall-gate.js';
+export type { VerifyOptions } from './options/verify.js';
+export type { Style } from './outputs/output.js';
+export type { Result } from './render.js';
+export type { Initialised } from './reproduce/init/init.js';
+
+/** A function whose code is loaded at its first call, so that a gate starts without what it does not use. */
+function lazy<Args extends unknown[], Value>(
+  load: () => Promise<(...args: Args) => Promise<Value>>,
+): (...args: Args) => Promise<Value> {
+  return async (...args) => (await load())(...args);
+}
+
+/** Measures a repository and exported records. */
+export const audit: typeof import('./audit.js').audit = lazy(async () => (await import('./audit.js')).audit);
+/** Audits, and tests each claim against what was recomputed. */
+export const check: typeof import('./reproduce/claims/check.js').check = lazy(
+  async () => (await import('./reproduce/claims/check.js')).check,
+);
+/** Recomputes a stored report from the commit and the files that it pins. */
+export const verify: typeof import('./reproduce/verify/verify.js').verify = lazy(
+  async () => (await import('./reproduce/verify/verify.js')).verify,
+);
+/** A metric's definition and, given evidence, the records that it counted and left out. */
+export const explain: typeof import('./reproduce/explain.js').explain = lazy(
+  async () => (await import('./reproduce/explain.js')).explain,
+);
+/** Two stored reports side by side, with targets for the later one. */
+export const compare: typeof import('./reproduce/compare/compare.js').compare = lazy(
+  async () => (await import('./reproduce/compare/compare.js')).compare,
+);
+/** Writes a pull-request export without its names and texts. */
+export const redact: typeof import('./reproduce/redact/redact.js').redact = lazy(
+  async () => (await import('./reproduce/redact/redact.js')).redact,
+);
+/** Writes a config with the commit and the hashes pinned. */
+export const init: typeof import('./reproduce/init/init.js').init = lazy(
+  async () => (await import('./reproduce/init/init.js')).init,
+);
+/** Whether an agent may be opened on a task again. */
+export const gateStall: typeof import('./gates/stall.js').gateStall = lazy(
+  async () => (await import('./gates/stall.js')).gateStall,
+);
+/** Fails a change that weakens tests, unless it has a reason and a review. */
+export const gateTests: typeof import('./gates/tests.js').gateTests = lazy(
+  async () => (await import('./gates/tests.js')).gateTests,
+);
+/** Adds one attempt to a ledger. */
+export const recordAttempt: typeof import('./ledgers/attempt.js').recordAttempt = lazy(
+  async () => (await import('./ledgers/attempt.js')).recordAttempt,
+);
+/** Reads a YAML or JSON config as options for `audit` or `check`. */
+export const loadConfig: typeof import('./inputs/config.js').loadConfig = lazy(
+  async () => (await import('./inputs/config.js')).loadConfig,
+);
+/** A result as text in one of the output formats. */
+export const render: typeof import('./render.js').render = lazy(
+  async () => (await import('./render.js')).render,
+);
+/** The files of `--out`, by name. */
+export const reportFiles: typeof import('./render.js').reportFiles = lazy(
+  async () => (await import('./render.js')).reportFiles,
+);
+/** Writes a synthetic repository and records, and resolves to the path of their config. */
+export const writeDemo: typeof import('../fixtures/demo/demo.js').writeDemo = lazy(
+  async () => (await import('../fixtures/demo/demo.js')).writeDemo,
+);

@@ -68,12 +68,11 @@ test.each(['prs/2.json', 'prs/more'])('%s cannot be read, and is not passed over
   const cwd = scratch({ 'prs/1.json': [ghRow(1)], 'prs/2.json': [ghRow(2)], 'prs/more/3.json': [ghRow(3)] });
   // Permissions do not bind root, so root runs a copy of the CLI as another user.
   const uid = process.getuid() === 0 ? NOBODY : undefined;
-  for (const part of ['package.json', 'dist/cli'])
-    cpSync(join(ROOT, part), join(cwd, part), { recursive: true });
+  for (const part of ['bin', 'dist/cli']) cpSync(join(ROOT, part), join(cwd, part), { recursive: true });
   cpSync(process.execPath, join(cwd, 'node'));
   chmodSync(cwd, 0o755);
   const run = () =>
-    spawnSync('./node', ['dist/cli/main.js', '--prs', 'prs', '--format', 'json'], {
+    spawnSync('./node', ['bin/recount.js', '--prs', 'prs', '--format', 'json'], {
       cwd,
       uid,
       encoding: 'utf8',

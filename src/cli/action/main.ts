@@ -55,7 +55,7 @@ async function fail({ exitCode, text }: Failure): Promise<number> {
 }
 
 async function main(): Promise<number> {
-  const cli = [join(import.meta.dirname, 'main.js'), ...commandLine()];
+  const cli = [join(import.meta.dirname, '../../bin/recount.js'), ...commandLine()];
   const { status, stdout, stderr } = spawnSync(process.execPath, cli, {
     encoding: 'utf8',
     maxBuffer: 2 ** 29,

@@ -1,5 +1,6 @@
 /** zod schemas for the values in users' records. Parse with `parseRecord`, which lends them the file's habits. */
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { invalid, type Place, type RecountError } from '../../model/errors.js';
 import { parseTime, type Problem } from '../../model/time-text.js';
 import { fieldError, isBlank, parseCount, parseNumber, parseYesNo, type Habits } from './cells.js';
@@ -60,7 +61,7 @@ const problemSchema = z.object({ code: z.string(), message: z.string(), remedy: 
 export function recordError(error: z.ZodError, record: unknown, place: Place): RecountError {
   const [issue] = error.issues;
   const path = issue?.path ?? [];
-  const name = z.core.toDotPath(path) || 'the record';
+  const name = toDotPath(path) || 'the record';
   const value = path.reduce<unknown>(
     (outer, key) => (typeof outer === 'object' && outer !== null ? Reflect.get(outer, key) : undefined),
     record,

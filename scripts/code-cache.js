@@ -1,0 +1,19 @@
+// Runs one gate, and saves the code that V8 compiled for it: most of what every command starts with.
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+
+const url = new URL('../dist/cli/main.js', import.meta.url);
+const script = new Script(readFileSync(url, 'utf8'), { filename: 'recount' });
+const dir = mkdtempSync(join(tmpdir(), 'recount-build-'));
+const ledger = join(dir, 'attempts.jsonl');
+writeFileSync(ledger, '{"task":"a","started_at":"2026-01-01T00:00:00Z","progress":true}\n');
+
+process.on('exit', () => {
+  rmSync(dir, { recursive: true });
+  writeFileSync(new URL('main.cache', url), script.createCachedData());
+});
+process.argv.push('gate', 'stall', '--task', 'a', '--attempts', ledger);
+script.runInThisContext()(createRequire(url), url.href);
