@@ -9,6 +9,7 @@ import {
   NOTHING,
   pair,
   part,
+  withSource,
   type Node,
 } from '../syntax/node.js';
 import {
@@ -103,7 +104,7 @@ const rules = byWord<Rule>({
   if_statement: (raw) => {
     const branch = shaped('if', 'condition', 'consequence', 'alternative')(raw);
     return raw.fields.includes('initializer')
-      ? node('block', '', [field(raw, 'initializer'), { ...branch, source: raw.source }])
+      ? node('block', '', [field(raw, 'initializer'), withSource(branch, raw.source)])
       : branch;
   },
   'expression_case default_case type_case communication_case': (raw) =>

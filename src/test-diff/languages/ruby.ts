@@ -19,6 +19,8 @@ import {
   NOTHING,
   pair,
   part,
+  withParts,
+  withSource,
   type Node,
 } from '../syntax/node.js';
 import {
@@ -83,7 +85,7 @@ const rescuing: Rule = (raw) => {
   return clauses.length === 0
     ? block
     : node('try', '', [
-        { ...block, parts: block.parts.map((each) => (each.kind === 'catch' ? NOTHING : each)) },
+        withParts(block, block.parts.map((each) => (each.kind === 'catch' ? NOTHING : each))),
         ...clauses,
       ]);
 };
@@ -92,7 +94,7 @@ const unless =
   (body: string): Rule =>
   (raw) =>
     node('if', '', [
-      { ...not(field(raw, 'condition')), source: `not ${field(raw, 'condition').source}` },
+      withSource(not(field(raw, 'condition')), `not ${field(raw, 'condition').source}`),
       field(raw, body),
       field(raw, 'alternative'),
     ]);
@@ -150,7 +152,7 @@ function metadataMarkers(args: readonly Node[]): Marker[] {
       each.kind === 'map'
         ? each.parts
         : each.kind === 'text' && each.source.startsWith(':')
-          ? [{ ...pair(each, node('word', 'true')), source: each.source }]
+          ? [withSource(pair(each, node('word', 'true')), each.source)]
           : [],
     )
     .flatMap((option): Marker[] => {

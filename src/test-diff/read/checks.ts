@@ -40,7 +40,9 @@ export function checkOf(
   if (cannotFail(written)) return undefined;
   const claim = oriented(written, variables);
   return {
-    ...at,
+    file: at.file,
+    offset: at.offset,
+    source: at.source,
     claim,
     guarded,
     subject: variables.resolve(claim.subject),

@@ -1,27 +1,27 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { isLiteral, part, type Node } from './node.js';
 
 /** Values that were substituted share nodes, so anything computed by recursion is computed once a node. */
 export function perNode<T>(compute: (of: Node) => T): (of: Node) => T {
   const known = new WeakMap<Node, T>();
   return (of) => {
-    const value = known.get(of) ?? compute(of);
-    known.set(of, value);
+    let value = known.get(of);
+    if (value === undefined) known.set(of, (value = compute(of)));
     return value;
   };
 }
 
 const LONGEST_KEY = 400;
 
-const keyOfBranch = perNode((of): string => {
+function keyOfBranch(of: Node): string {
   const parts = of.parts.map(keyOf);
   const key = `${of.kind} ${of.text}(${(of.kind === 'map' ? parts.sort() : parts).join()})`;
-  return key.length > LONGEST_KEY ? createHash('sha256').update(key).digest('base64') : key;
-});
+  return key.length > LONGEST_KEY ? hash('sha256', key, 'base64') : key;
+}
 
 /** Equal for nodes that differ only in layout, comments, quoting or the order of a map. */
 export function keyOf(of: Node): string {
-  return of.parts.length === 0 ? `${of.kind}${of.text.length}:${of.text}` : keyOfBranch(of);
+  return (of.key ??= of.parts.length === 0 ? `${of.kind}${of.text.length}:${of.text}` : keyOfBranch(of));
 }
 
 export function keyOfAll(nodes: readonly Node[]): string {

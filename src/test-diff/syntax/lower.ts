@@ -1,5 +1,5 @@
 import type { Language as Grammar, Tree } from '@vscode/tree-sitter-wasm';
-import { named, node, type Node } from './node.js';
+import { named, node, withSource, type Node } from './node.js';
 import type { Lowering } from './rules.js';
 
 export const DEEPEST_NESTING = 600;
@@ -10,6 +10,9 @@ export class NestedTooDeeply extends Error {}
 export type Statements = Map<string, { readonly type: number; readonly lowered: Node }>;
 
 const PUNCTUATION = new Set(['(', ')', '[', ']', '{', '}', ',', ';', '.', ':', '"', "'", '`', '\n']);
+
+/** Types that have no children in any grammar, and are half of all nodes. */
+const LEAF = /^(((property|field|type)_)?identifier|string_fragment|number|true|false)$/;
 
 export interface Lowerer {
   (tree: Tree, file: string, statements: Statements): Node;
@@ -25,6 +28,7 @@ export function createLowerer(grammar: Grammar, lowering: Lowering): Lowerer {
       rule: lowering.rules.get(name),
       isBlock: lowering.blocks.has(name),
       isIgnored: lowering.ignored.has(name),
+      isLeaf: LEAF.test(name),
       isFlat: lowering.flat?.has(name) === true,
     };
   });
@@ -50,7 +54,7 @@ export function createLowerer(grammar: Grammar, lowering: Lowering): Lowerer {
       const fields: (string | null)[] = [];
       const tokens: string[] = [];
       const offsets: number[] = [];
-      if (cursor.gotoFirstChild()) {
+      if (!type?.isLeaf && cursor.gotoFirstChild()) {
         do {
           const childId = cursor.nodeTypeId;
           const child = types[childId];
@@ -69,15 +73,14 @@ export function createLowerer(grammar: Grammar, lowering: Lowering): Lowerer {
         } while (cursor.gotoNextSibling());
         cursor.gotoParent();
       }
-      const raw = { source, parts, fields, tokens, file, end };
       if (type?.isBlock) {
-        const block: Node = { kind: 'block', text: '', parts, source, offsets };
-        return type.rule?.({ ...raw, parts: [block] }) ?? block;
+        const block = node('block', '', parts, source, offsets);
+        return type.rule?.({ source, parts: [block], fields, tokens, file, end }) ?? block;
       }
       const made =
-        type?.rule?.(raw) ??
+        type?.rule?.({ source, parts, fields, tokens, file, end }) ??
         (parts.length === 0 ? named(source) : node('op', [type?.name, ...tokens].join(' '), parts));
-      return { kind: made.kind, text: made.text, parts: made.parts, source, offsets: made.offsets };
+      return withSource(made, source);
     }
 
     try {

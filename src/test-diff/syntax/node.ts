@@ -41,10 +41,15 @@ export interface Node {
   readonly source: string;
   /** In a block: where each part starts, counted from the start of the statement that holds the block. */
   readonly offsets: readonly number[] | undefined;
+  /** Kept by `keyOf`, which is asked too often for a weak map. */
+  key: string | undefined;
 }
 
-export function node(kind: Kind, text = '', parts: readonly Node[] = [], source = ''): Node {
-  return { kind, text, parts, source, offsets: undefined };
+const NO_PARTS: readonly Node[] = [];
+
+/** The only maker of nodes, so that all have one shape and none inherits another's key. */
+export function node(kind: Kind, text = '', parts = NO_PARTS, source = '', offsets?: readonly number[]): Node {
+  return { kind, text, parts, source, offsets, key: undefined };
 }
 
 export const NOTHING = node('nothing');
@@ -55,7 +60,11 @@ export function part(of: Node | undefined, index: number): Node {
 }
 
 export function withParts(of: Node, parts: readonly Node[]): Node {
-  return { kind: of.kind, text: of.text, parts, source: of.source, offsets: of.offsets };
+  return node(of.kind, of.text, parts, of.source, of.offsets);
+}
+
+export function withSource(of: Node, source: string): Node {
+  return node(of.kind, of.text, of.parts, source, of.offsets);
 }
 
 export const named = (text: string): Node => node('name', text);
