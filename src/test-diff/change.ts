@@ -1,16 +1,15 @@
-import { groupedBy, sortedBy } from '../model/order.js';
-import type { TestDiff, TestFinding, TestPathPolicy, UnknownTestFile } from '../model/test-change.js';
+import { sortedBy } from '../model/order.js';
+import type { TestDiff, TestFinding, TestPathPolicy } from '../model/test-change.js';
 import { idsOf, textOf, type ChangedFile, type LoadBlobs } from './blobs.js';
-import { boundedCache } from './bounded-cache.js';
 import { isRenamed } from './compare/renames.js';
 import type { Suspicion } from './compare/report.js';
 import { sideOf } from './compare/side.js';
 import { compareTests } from './compare/tests.js';
-import { CONFIG_READERS } from './configs/index.js';
-import { Unreadable, type ChangedText, type ConfigReader } from './configs/reader.js';
-import type { Language } from './languages/language.js';
+import { createConfigComparer, type ChangedConfig } from './configs/index.js';
+import { inOrder } from './finding.js';
+import { createOutlineReader } from './outlines.js';
 import { rolesUnder } from './paths.js';
-import { outlineOf, type Outline } from './read/outline.js';
+import type { Outline } from './read/outline.js';
 import { createSyntaxReader } from './syntax/parse.js';
 
 /** Compares the tests of one change after another, and keeps what it has parsed between them. */
@@ -21,69 +20,11 @@ export interface TestDiffer {
   close(): void;
 }
 
-/** Characters of source whose outlines are kept. */
-const KEPT_OUTLINES = 8_000_000;
-
-function inOrder(findings: readonly TestFinding[]): TestFinding[] {
-  // A helper's or a suite's finding comes once for each test that it touches; the first test stands for all.
-  const identity = ({ code, path, line, before, after }: TestFinding): string =>
-    JSON.stringify([code, path, line, before, after]);
-  const distinct = groupedBy(
-    sortedBy(findings, (each) => each.test),
-    identity,
-  ).flatMap(([, group]) => group.slice(0, 1));
-  return sortedBy(
-    distinct,
-    (each) => each.path,
-    (each) => each.line,
-    identity,
-  );
-}
-
 export function createTestDiffer(policy: TestPathPolicy = {}): TestDiffer {
   const roleOf = rolesUnder(policy);
   const syntax = createSyntaxReader();
-  const outlines = boundedCache<Outline | string>(KEPT_OUTLINES);
-
-  /** A file's outline, or the reason why it has none. */
-  async function outline(
-    path: string,
-    id: string,
-    text: string,
-    language: Language,
-  ): Promise<Outline | string> {
-    const key = `${id} ${path}`;
-    let result = outlines.get(key);
-    if (result !== undefined) return result;
-    for (const grammar of language.grammars(path)) {
-      const parsed = await syntax.parse(path, text, grammar, language.lowering);
-      result =
-        'root' in parsed ? outlineOf({ path, text, language }, parsed.root) : (result ?? parsed.reason);
-      if ('root' in parsed) break;
-    }
-    result ??= 'has no grammar';
-    outlines.set(key, result, text.length);
-    return result;
-  }
-
-  async function compareConfigs(
-    reader: ConfigReader,
-    files: readonly ChangedText[],
-    unknown: UnknownTestFile[],
-  ): Promise<TestFinding[]> {
-    if (files.length === 0) return [];
-    try {
-      return await reader.compare(files, syntax);
-    } catch (error) {
-      if (!(error instanceof Unreadable)) throw error;
-      unknown.push({ path: error.path, reason: error.message });
-      return compareConfigs(
-        reader,
-        files.filter(({ path }) => path !== error.path),
-        unknown,
-      );
-    }
-  }
+  const outline = createOutlineReader(syntax);
+  const compareConfigs = createConfigComparer(syntax);
 
   /** A name in an expected value may differ because the code under test renamed it. Only that code can tell. */
   async function confirmed(
@@ -127,7 +68,7 @@ export function createTestDiffer(policy: TestPathPolicy = {}): TestDiffer {
 
     const blobs = await load(idsOf(wanted));
     const sides = { before: new Array<Outline>(), after: new Array<Outline>() };
-    const configs: (ChangedText & { readonly reader: ConfigReader })[] = [];
+    const configs: ChangedConfig[] = [];
     for (const file of wanted) {
       const { path } = file;
       const role = roleOf(path);
@@ -174,21 +115,15 @@ export function createTestDiffer(policy: TestPathPolicy = {}): TestDiffer {
       isHidden,
     );
     const findings = await confirmed(suspicions, files, load);
-    for (const reader of CONFIG_READERS) {
-      findings.push(
-        ...(await compareConfigs(
-          reader,
-          configs.filter((each) => each.reader === reader),
-          unknown,
-        )),
-      );
-    }
+    const configured = await compareConfigs(configs);
     return {
-      findings: inOrder(findings),
-      unknown: sortedBy(unknown, (each) => each.path),
+      findings: inOrder([...findings, ...configured.findings]),
+      unknown: sortedBy([...unknown, ...configured.unknown], (each) => each.path),
       editsExistingTests:
         editsExistingTests ||
-        findings.some(({ code }) => code !== 'config-weakened' && code !== 'focus-added'),
+        [...findings, ...configured.findings].some(
+          ({ code }) => code !== 'config-weakened' && code !== 'focus-added',
+        ),
     };
   }
 

@@ -1,3 +1,4 @@
+import { groupedBy, sortedBy } from '../model/order.js';
 import type { TestFinding, TestFindingCode } from '../model/test-change.js';
 
 const LONGEST_TEXT = 160;
@@ -38,4 +39,20 @@ export function finding(
     before: before === null ? null : clipped(old, from),
     after: after === null ? null : clipped(now, from),
   };
+}
+
+export function inOrder(findings: readonly TestFinding[]): TestFinding[] {
+  // A helper's or a suite's finding comes once for each test that it touches; the first test stands for all.
+  const identity = ({ code, path, line, before, after }: TestFinding): string =>
+    JSON.stringify([code, path, line, before, after]);
+  const distinct = groupedBy(
+    sortedBy(findings, (each) => each.test),
+    identity,
+  ).flatMap(([, group]) => group.slice(0, 1));
+  return sortedBy(
+    distinct,
+    (each) => each.path,
+    (each) => each.line,
+    identity,
+  );
 }

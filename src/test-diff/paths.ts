@@ -23,6 +23,7 @@ const TEST_FOLDER =
   /(^|\/)(tests?|specs?|__tests__|e2e|testing|[\w-]+[-_]tests?|test[-_]?(utils?|helpers?|support)|\w+Test)\//;
 const VENDORED = /(^|\/)(node_modules|vendor|third_party)\//;
 const FIXTURES = /(^|\/)(testdata|(__)?fixtures?(__)?)\//;
+const ASSETS = /(^|\/)tests?\/(.*\/)?assets\//;
 const FOREIGN =
   /\.(cs|fs|vb|php|kts?|scala|groovy|swift|mm?|c|cc|cpp|cxx|exs?|erl|dart|bats|sh|ps1|pl|t|lua|hs|ml|clj[sc]?|jl|[rR]|zig|nim|cr|sol|coffee|feature|robot|elm)$/;
 const FOREIGN_TEST =
@@ -34,12 +35,15 @@ function matcherOf(globs: readonly string[] = []): (path: string) => boolean {
 
 export function rolesUnder(policy: TestPathPolicy): (path: string) => Role {
   const [isDeclared, isIgnored] = [matcherOf(policy.testPaths), matcherOf(policy.ignorePaths)];
-  return (path) => {
+  function roleOf(path: string): Role {
     if (isIgnored(path) || (VENDORED.test(path) && !isDeclared(path))) return { kind: 'other' };
     const reader = CONFIG_READERS.find(({ files }) => files.test(path));
     if (reader?.readsAnyBytes) return { kind: 'config', reader };
-    if (FIXTURES.test(path) && !isDeclared(path)) return { kind: 'other' };
     const language = LANGUAGES.find(({ extensions }) => extensions.test(path));
+    // A test of a feature that happens to be called so is no fixture.
+    const isFixture =
+      FIXTURES.test(path) || (ASSETS.test(path) && !/[._](test|spec)\.\w+$|\/test_[^/]*$/.test(path));
+    if (isFixture && !isDeclared(path)) return { kind: 'other' };
     if (!language) {
       if (reader) return { kind: 'config', reader };
       const isTest =
@@ -50,5 +54,12 @@ export function rolesUnder(policy: TestPathPolicy): (path: string) => Role {
     const isRead = isNamed || TEST_FOLDER.test(path) || language.supportFiles?.test(path);
     if (isRead) return { kind: 'code', language, isNamed, reader };
     return reader ? { kind: 'config', reader } : { kind: 'source' };
+  }
+
+  const roles = new Map<string, Role>();
+  return (path) => {
+    const role = roles.get(path) ?? roleOf(path);
+    roles.set(path, role);
+    return role;
   };
 }

@@ -1,7 +1,9 @@
+import { groupedBy } from '../../model/order.js';
 import type { Check, Facts, Row } from '../read/facts.js';
 import { isSubset, keyOf, literalsIn, namesIn, overlap } from '../syntax/keys.js';
 import type { Node } from '../syntax/node.js';
-import { isSameCheck, type CheckedPair } from './checks.js';
+import type { CheckedPair } from './checks.js';
+import { demandOf, isSameCheck } from './pair-checks.js';
 
 /** What the change added, in which a lost check, row or test may live on. */
 export interface Gains {
@@ -62,8 +64,17 @@ export function gainsOf(changed: readonly CheckedPair[], added: () => readonly F
         );
       }),
     ]);
-  const hasCheck = (check: Check): boolean =>
-    all().some((gain) => gain.checks.some((each) => isSameCheck(check, each)) || isTabled(check, gain));
+  let byDemand: ReadonlyMap<string, readonly Check[]> | undefined;
+  function hasCheck(check: Check): boolean {
+    byDemand ??= new Map(
+      groupedBy(
+        all().flatMap((gain) => gain.checks),
+        demandOf,
+      ),
+    );
+    const candidates = byDemand.get(demandOf(check)) ?? [];
+    return candidates.some((each) => isSameCheck(check, each)) || all().some((gain) => isTabled(check, gain));
+  }
   const hasRow = ({ value }: Row): boolean => {
     const values = literalsIn([value]);
     return all().some(

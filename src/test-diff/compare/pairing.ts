@@ -9,6 +9,27 @@ export function pairing<T>(before: Iterable<T>, after: Iterable<T>): Pairing<T> 
   return { pairs: [], lost: new Set(before), gained: new Set(after) };
 }
 
+/** Starts with the items that two lists begin and end with already matched, which is most of them. */
+export function pairingOfEnds<T>(
+  before: readonly T[],
+  after: readonly T[],
+  isSame: (a: T, b: T) => boolean,
+): Pairing<T> {
+  const pairs: [T, T][] = [];
+  const most = Math.min(before.length, after.length);
+  function matches(index: number): boolean {
+    const [old, now] = [before.at(index), after.at(index)];
+    if (pairs.length === most || old === undefined || now === undefined || !isSame(old, now)) return false;
+    pairs.push([old, now]);
+    return true;
+  }
+  let [head, tail] = [0, 0];
+  while (matches(head)) head += 1;
+  while (matches(-1 - tail)) tail += 1;
+  const middleOf = (items: readonly T[]): Set<T> => new Set(items.slice(head, items.length - tail));
+  return { pairs, lost: middleOf(before), gained: middleOf(after) };
+}
+
 function join<T>(state: Pairing<T>, before: T, after: T): void {
   state.pairs.push([before, after]);
   state.lost.delete(before);

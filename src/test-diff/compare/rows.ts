@@ -7,6 +7,7 @@ import { pairByKey, pairByScore, pairing } from './pairing.js';
 import { renamesBetween } from './renames.js';
 import { report, type Suspicion } from './report.js';
 
+const WHOLE = '<row>';
 const TITLE = /^(name|title|desc|description|label|id|ids|scenario|marks|msg|reason)$/i;
 
 /** The columns whose values some check expects. */
@@ -14,7 +15,7 @@ function expectedColumns({ checks }: Facts): Set<string> {
   const nodes = [...nodesIn(checks.flatMap((check) => check.expected.map((each) => each.stated)))];
   return new Set(
     nodes.flatMap((each) =>
-      each === ROW ? ['0'] : each.kind === 'op' && each.text === 'cell' ? [part(each, 0).text] : [],
+      each === ROW ? [WHOLE] : each.kind === 'op' && each.text === 'cell' ? [part(each, 0).text] : [],
     ),
   );
 }
@@ -35,13 +36,18 @@ export function compareRows(
   before: Facts,
   after: Facts,
   isElsewhere: (row: Row) => boolean,
+  isReshapedOnly: (row: Row) => boolean,
 ): Suspicion[] {
   const state = pairing(before.rows, after.rows);
   pairByKey(state, (row) => keyOf(row.value));
   if (state.lost.size === 0) return [];
 
   const columns = new Set([...expectedColumns(before), ...expectedColumns(after)]);
-  const isExpected = (column: string): boolean => columns.has(column) || SOUNDS_EXPECTED.test(column);
+  // Rows by position, read by the names of a type that is declared elsewhere, end in what is expected.
+  const width = Math.max(0, ...before.rows.slice(0, 1).map((row) => cellsOf(row.value).size));
+  if (width > 1 && [...columns].some((column) => /^[a-z]/i.test(column))) columns.add(String(width - 1));
+  const isExpected = (column: string): boolean =>
+    columns.has(column) || SOUNDS_EXPECTED.test(column) || (columns.has(WHOLE) && column === '0');
   const cells = (row: Row, keeps: (column: string) => boolean): Node[] =>
     [...cellsOf(row.value)].filter(([column]) => keeps(column)).map(([, value]) => value);
   const keyFor =
@@ -81,12 +87,17 @@ export function compareRows(
         keyOf(value) !== keyOf(newCells.get(column) ?? NOTHING) &&
         !(isReshaped && kept.has(keyOf(value))),
     );
-    if (differing.length === 0) return [];
+    if (differing.length === 0 || isReshapedOnly(old)) return [];
     const renames = renamesBetween(
       differing.map(([, value]) => value),
       differing.map(([column]) => newCells.get(column) ?? NOTHING),
     );
     return [{ ...report('expectation-changed', name, old, placed(now)), renames }];
   });
-  return [...changed, ...[...state.lost].map((row) => report('test-deleted', name, placed(row), undefined))];
+  return [
+    ...changed,
+    ...[...state.lost]
+      .filter((row) => !isReshapedOnly(row))
+      .map((row) => report('test-deleted', name, placed(row), undefined)),
+  ];
 }

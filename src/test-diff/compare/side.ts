@@ -1,6 +1,7 @@
-import type { Facts } from '../read/facts.js';
+import type { Check, Facts } from '../read/facts.js';
 import type { Definition, Outline, Source, Test } from '../read/outline.js';
-import { factsOf, type Elsewhere } from '../read/run.js';
+import { factsOf } from '../read/run.js';
+import type { Elsewhere } from '../read/walk.js';
 
 /** The changed test files, as they are on one side of a change. */
 export interface Side {
@@ -9,6 +10,8 @@ export interface Side {
   /** What another file defines under a name, however it might be reached. */
   exported(name: string, from: Source): Definition | undefined;
   factsOf(test: Test): Facts;
+  /** Its checks once for each row of its tables, with the row's values in place. */
+  unrolled(test: Test): readonly Check[];
 }
 
 const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
@@ -40,6 +43,7 @@ export function sideOf(outlines: readonly Outline[]): Side {
   }
 
   const elsewhere: Elsewhere = (name, from, owner) => {
+    if (outlines.length === 1) return undefined;
     exported ??= exportsOf();
     const candidates = exported
       .get(name)
@@ -56,6 +60,12 @@ export function sideOf(outlines: readonly Outline[]): Side {
     );
   };
 
+  function rolledFactsOf(test: Test): Facts {
+    const facts = known.get(test) ?? factsOf(test, elsewhere);
+    known.set(test, facts);
+    return facts;
+  }
+
   return {
     outlines,
     exported: (name, from) =>
@@ -63,10 +73,10 @@ export function sideOf(outlines: readonly Outline[]): Side {
       elsewhere(`.${name}`, from) ??
       exported?.get(name)?.find(({ scope, value }) => scope.file !== from && value.kind === 'function'),
     tests: outlines.flatMap((outline) => outline.tests),
-    factsOf(test) {
-      const facts = known.get(test) ?? factsOf(test, elsewhere);
-      known.set(test, facts);
-      return facts;
+    factsOf: rolledFactsOf,
+    unrolled(test) {
+      const facts = rolledFactsOf(test);
+      return (facts.rows.length > 0 ? factsOf(test, elsewhere, true) : facts).checks;
     },
   };
 }

@@ -1,9 +1,10 @@
 import type { TestFindingCode } from '../../model/test-change.js';
 import type { Check } from '../read/facts.js';
 import { numberOf } from '../syntax/constants.js';
-import { isSubset, keyOf, keyOfAll, literalsIn, nodesIn, wordsIn } from '../syntax/keys.js';
+import { isSubset, keyOf, literalsIn, nodesIn, wordsIn } from '../syntax/keys.js';
 import { entry, isLiteral, lastName, NOTHING, part, type Node } from '../syntax/node.js';
 import { byWord } from '../syntax/rules.js';
+import { expectsTheSame, fullOf, statedOf } from './sameness.js';
 
 /** How much each relation pins down. One that is not known counts as a partial match. */
 const RANKS = byWord({
@@ -36,16 +37,6 @@ const LAX_TWINS = new Set([
 const WILDCARD =
   /^(any\w*|ANY|Anything\w*|\w+(Containing|Matching|_including|_matching)|(an_)?instance_of|kind_of|be_an?)$/;
 const ANY_ERROR = /^(Error|Exception|BaseException|Throwable|RuntimeException|StandardError)$/;
-
-const fullOf = (check: Check): Node[] => check.expected.map((each) => each.full);
-const statedOf = (check: Check): Node[] => check.expected.map((each) => each.stated);
-
-export function expectsTheSame(before: Check, after: Check): boolean {
-  return (
-    keyOfAll(statedOf(before)) === keyOfAll(statedOf(after)) ||
-    keyOfAll(fullOf(before)) === keyOfAll(fullOf(after))
-  );
-}
 
 /** Whether `after` differs from `before` only by wildcards or, in a partial match, by asking for less. */
 function asksLess(before: Node, after: Node, isPartial: boolean): boolean {
@@ -119,6 +110,10 @@ function judgeSameRelation(before: Check, after: Check): TestFindingCode[] {
     if (shifts.length === 0) return [];
     if (shifts.every((shift) => (relation === 'above' ? shift < 0 : shift > 0)))
       return ['assertion-loosened'];
+  }
+  if (relation === 'contains' && old.length === 1 && old[0]?.kind === 'text' && now[0]?.kind === 'text') {
+    const [longer, shorter] = negated ? [now[0], old[0]] : [old[0], now[0]];
+    return longer.text.includes(shorter.text) ? ['assertion-loosened'] : ['expectation-changed'];
   }
   if (
     (relation === 'prefix' || relation === 'suffix') &&

@@ -1,12 +1,12 @@
-import { definitionIn, hooksOf, type Scope, type Test } from '../read/outline.js';
-import { keyOf, namesIn } from '../syntax/keys.js';
+import { definitionIn, hooksOf, type Definition, type Scope, type Test } from '../read/outline.js';
+import { isSameNode, namesIn } from '../syntax/keys.js';
 import type { Node } from '../syntax/node.js';
 import type { Side } from './side.js';
 
-const isSame = (a: Node | undefined, b: Node | undefined): boolean =>
-  a === b || (!!a && !!b && keyOf(a) === keyOf(b));
 const areSame = (a: readonly Node[], b: readonly Node[]): boolean =>
-  a.length === b.length && a.every((each, index) => isSame(each, b[index]));
+  a.length === b.length && a.every((each, index) => isSameNode(each, b[index]));
+
+const valuesOf = (definitions: readonly Definition[]): Node[] => definitions.map(({ value }) => value);
 
 function ownNodes({ declaration, tables, markers }: Test): Node[] {
   const claimed = (declaration.claims ?? []).flatMap((claim) => [claim.subject, ...claim.expected]);
@@ -19,6 +19,8 @@ function ownNodes({ declaration, tables, markers }: Test): Node[] {
 }
 
 export function isWrittenTheSame(before: Test, after: Test): boolean {
+  const isPlain = ({ tables, markers }: Test): boolean => tables.length === 0 && markers.length === 0;
+  if (before.declaration === after.declaration && isPlain(before) && isPlain(after)) return true;
   return areSame(ownNodes(before), ownNodes(after));
 }
 
@@ -34,8 +36,9 @@ export function untouchedIn(before: Side, after: Side): (old: Test, now: Test) =
     const verdict =
       known.get(b) ??
       (isSameScope(a.parent, b.parent) &&
+        areSame(valuesOf(a.hooks), valuesOf(b.hooks)) &&
         a.definitions.size === b.definitions.size &&
-        [...a.definitions].every(([name, { value }]) => isSame(value, b.definitions.get(name)?.value)));
+        [...a.definitions].every(([name, { value }]) => isSameNode(value, b.definitions.get(name)?.value)));
     known.set(b, verdict);
     return verdict;
   }
@@ -44,20 +47,15 @@ export function untouchedIn(before: Side, after: Side): (old: Test, now: Test) =
     (definitionIn(scope, name) ?? definitionIn(scope, `.${name}`) ?? side.exported(name, scope.file))?.value;
 
   return (old, now) => {
-    const hooks = hooksOf(old.scope).map((hook) => hook.value);
-    if (
-      !isWrittenTheSame(old, now) ||
-      !areSame(
-        hooks,
-        hooksOf(now.scope).map((hook) => hook.value),
-      )
-    )
-      return false;
+    if (!isWrittenTheSame(old, now)) return false;
     if (isAlone && isSameScope(old.scope, now.scope)) return true;
-    const names = new Set([...ownNodes(old), ...hooks].flatMap((each) => [...namesIn(each)]));
+    const hooks = valuesOf(hooksOf(old.scope));
+    if (!areSame(hooks, valuesOf(hooksOf(now.scope)))) return false;
+    const names = new Set<string>();
+    for (const each of [...ownNodes(old), ...hooks]) for (const name of namesIn(each)) names.add(name);
     for (const name of names) {
       const value = lookUp(before, old, name);
-      if (!isSame(value, lookUp(after, now, name))) return false;
+      if (!isSameNode(value, lookUp(after, now, name))) return false;
       if (value) for (const inner of namesIn(value)) names.add(inner);
     }
     return true;

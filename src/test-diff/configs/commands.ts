@@ -56,7 +56,11 @@ export function commandsOf(script: string): { readonly text: string; readonly ex
   });
 }
 
-export const isWork = (text: string): boolean => !NOT_A_RUN.test(text);
+/** PowerShell's blocks and housekeeping. */
+const SCAFFOLDING =
+  /^\W*(try|catch|finally)\b|^(\$\w+ = )?(New|Remove|Push|Pop|Set|Write|ForEach|Select|Out)-[A-Z]/;
+
+export const isWork = (text: string): boolean => !NOT_A_RUN.test(text) && !SCAFFOLDING.test(text);
 
 export function testCommandsIn(
   path: string,
@@ -115,6 +119,7 @@ function targetsOf(text: string): string[] {
 
 function isNarrowed(before: Command, after: Command): boolean {
   const flags = narrowingFlags(before.text);
+  if (flags.some((flag) => /^(-DskipTests|-Dmaven\.test\.skip|--no-run)/.test(flag))) return false;
   if (narrowingFlags(after.text).some((flag) => !flags.includes(flag))) return true;
   const [old, now] = [targetsOf(before.text), targetsOf(after.text)];
   const isWithin = (target: string, among: readonly string[]): boolean =>

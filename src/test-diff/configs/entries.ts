@@ -38,6 +38,14 @@ function parseJson(path: string, text: string): unknown {
   }
 }
 
+/** Most of a manifest lists what the package imports and exports. */
+function withoutPackaging(value: unknown): unknown {
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).filter(([key]) => !/^(exports|typesVersions)$|ependencies$/.test(key)),
+  );
+}
+
 function entriesOfScript(root: Node): Entry[] {
   const constants = new Map(
     root.parts.filter((each) => each.kind === 'bind').map((each) => [part(each, 0).text, part(each, 1)]),
@@ -112,7 +120,7 @@ function entriesOfStatements(text: string): Entry[] {
 
 export async function entriesOf(path: string, text: string, syntax: SyntaxReader): Promise<Entry[]> {
   if (text.trim() === '') return [];
-  if (/\.jsonc?$/.test(path)) return entriesOfValue(parseJson(path, text));
+  if (/\.jsonc?$/.test(path)) return entriesOfValue(withoutPackaging(parseJson(path, text)));
   if (/\.ya?ml$|\.(nyc|c8)rc$/.test(path)) return entriesOfValue(await parseYaml(path, text));
   if (path.endsWith('.xml')) return entriesOfXml(text);
   if (path.endsWith('.rspec')) return [{ keys: ['addopts'], value: text.replaceAll('\n', ' ') }];

@@ -18,11 +18,14 @@ export class Unreadable extends Error {
   }
 }
 
+/** All the change's files of one kind come at once, so that a move between them raises nothing. */
+export type Comparer = (files: readonly ChangedText[]) => Promise<TestFinding[]>;
+
 /** Reads one kind of file that decides how tests run, or what they expect. */
 export interface ConfigReader {
   readonly files: RegExp;
   /** Whether a file that is binary, or too large, is given as a line that names its content. */
   readonly readsAnyBytes?: boolean;
-  /** All the change's files of this kind come at once, so that a move between them raises nothing. */
-  compare(files: readonly ChangedText[], syntax: SyntaxReader): Promise<TestFinding[]>;
+  /** A comparer serves one change after another, and may keep what it has read. */
+  comparer(syntax: SyntaxReader): Comparer;
 }

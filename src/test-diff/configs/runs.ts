@@ -1,7 +1,9 @@
+import type { TestFinding } from '../../model/test-change.js';
+import { boundedCache } from '../bounded-cache.js';
 import type { SyntaxReader } from '../syntax/parse.js';
 import { compareCommands, testCommandsIn } from './commands.js';
 import { entriesOf, entriesOfValue, parseYaml } from './entries.js';
-import type { ConfigReader } from './reader.js';
+import type { ChangedText, ConfigReader } from './reader.js';
 import { compareSelectors, selectorsIn, type Selector } from './selection.js';
 import { compareThresholds, thresholdsInEntries, thresholdsInScript } from './thresholds.js';
 import { compareBreadths, workflowOf, type Workflow } from './workflows.js';
@@ -60,29 +62,46 @@ async function runOf(path: string, text: string, syntax: SyntaxReader): Promise<
 
 /** Lines that hold only a pinned version, which is most of what changes in these files. */
 const PINNED =
-  /^\s*("[^"]+": "[~^]?\d+\.\d+\.\d+[^"\s]*",?|(- )?uses: [\w./-]+@.*|<version>.*<\/version>)\r?\n/gm;
+  /^[ \t]*("[^"]+": "[~^]?\d+\.\d+\.\d+[^"\s]*",?|(- )?uses: [\w./-]+@.*|<version>.*<\/version>)\r?\n/gm;
+
+async function compareRuns(
+  files: readonly ChangedText[],
+  read: (path: string, text: string) => Promise<Run>,
+): Promise<TestFinding[]> {
+  const [before, after]: [Run[], Run[]] = [[], []];
+  for (const file of files) {
+    if (file.before.replace(PINNED, '') === file.after.replace(PINNED, '')) continue;
+    before.push(await read(file.path, file.before));
+    after.push(await read(file.path, file.after));
+  }
+  const both = <T>(pick: (run: Run) => readonly T[]): [T[], T[]] => [
+    before.flatMap(pick),
+    after.flatMap(pick),
+  ];
+  const isNew = (path: string): boolean =>
+    files.some((file) => file.path === path && file.before === '') && !path.endsWith('conftest.py');
+  return [
+    ...compareCommands(...both((run) => run.commands)),
+    ...compareThresholds(...both((run) => run.thresholds)),
+    ...compareBreadths(...both((run) => run.breadths)),
+    ...compareSelectors(...both((run) => run.selectors), isNew),
+  ];
+}
+
+/** Characters of settings whose reading is kept: one change's result is the next one's start. */
+const KEPT = 500_000;
 
 /** CI steps, scripts, runners' settings and coverage thresholds: together, since a setting moves between them. */
 export const runs: ConfigReader = {
   files: new RegExp([WORKFLOW, SCRIPT, SETTINGS].map(({ source }) => source).join('|')),
-  async compare(files, syntax) {
-    const [before, after]: [Run[], Run[]] = [[], []];
-    for (const file of files) {
-      if (file.before.replace(PINNED, '') === file.after.replace(PINNED, '')) continue;
-      before.push(await runOf(file.path, file.before, syntax));
-      after.push(await runOf(file.path, file.after, syntax));
-    }
-    const both = <T>(pick: (run: Run) => readonly T[]): [T[], T[]] => [
-      before.flatMap(pick),
-      after.flatMap(pick),
-    ];
-    const isNew = (path: string): boolean =>
-      files.some((file) => file.path === path && file.before === '') && !path.endsWith('conftest.py');
-    return [
-      ...compareCommands(...both((run) => run.commands)),
-      ...compareThresholds(...both((run) => run.thresholds)),
-      ...compareBreadths(...both((run) => run.breadths)),
-      ...compareSelectors(...both((run) => run.selectors), isNew),
-    ];
+  comparer(syntax) {
+    const kept = boundedCache<Run>(KEPT);
+    return (files) =>
+      compareRuns(files, async (path, text) => {
+        const key = `${path}\0${text}`;
+        const run = kept.get(key) ?? (await runOf(path, text, syntax));
+        kept.set(key, run, key.length);
+        return run;
+      });
   },
 };

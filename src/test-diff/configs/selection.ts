@@ -95,7 +95,11 @@ export function compareSelectors(
   ];
   const isSameSetting = (a: Selector, b: Selector): boolean => a.path === b.path && a.name === b.name;
   const excluded = having(after, 'excludes').filter(
-    (now) => !isNew(now.path) && !wasOut.some((old) => covers(old.value, now.value)),
+    (now) =>
+      !isNew(now.path) &&
+      !wasOut.some((old) => covers(old.value, now.value)) &&
+      // One project of a runner may hand its files to another.
+      !isIn.some(({ value }) => value === now.value),
   );
   // With the whole setting gone, the runner's defaults apply, and those are wide.
   const dropped = wasIn.flatMap((old) => {

@@ -44,9 +44,9 @@ function snapshotsIn(path: string, written: string): Snapshot[] {
 /** A snapshot that comes or goes raises nothing: its test does, in the test file. */
 export const snapshots: ConfigReader = {
   files:
-    /\.(snap|ambr|golden|snapshot)$|\.(approved|verified|golden)\.\w+$|(^|\/)(__(\w+_)?snapshots__|__screenshots__|[^/]+-snapshots)\//,
+    /\.(snap|ambr|golden|snapshot)$|\.(approved|verified|golden)\.\w+$|(^|\/)(__(\w+_)?snapshots__|__screenshots__|[^/]+-snapshots)\/|(^|\/)(tests?|testdata)\/(.*\/)?((snapshots|goldens?)\/(?!.*(test|spec)[^/]*$)|[^/]+\.std(out|err)$)/,
   readsAnyBytes: true,
-  async compare(files) {
+  comparer: () => async (files) => {
     const state = pairing(
       files.flatMap(({ path, before }) => snapshotsIn(path, before)),
       files.flatMap(({ path, after }) => snapshotsIn(path, after)),

@@ -1,4 +1,5 @@
-import { claimsOfCall, claimsOfCondition, matcherOf, type Claim } from '../read/claim.js';
+import { claimsOf, claimsOfCall, claimsOfCondition, type Claim } from '../read/claim.js';
+import { matcherOf } from '../read/matchers.js';
 import {
   argumentsOf,
   call,
@@ -9,7 +10,7 @@ import {
   NOTHING,
   pair,
   part,
-  withSource,
+  withParts,
   type Node,
 } from '../syntax/node.js';
 import {
@@ -37,6 +38,7 @@ import {
   type Rule,
 } from '../syntax/rules.js';
 import {
+  focus,
   skip,
   titleOf,
   type Declaration,
@@ -65,6 +67,32 @@ function forStatement(raw: Raw): Node {
   return node('loop', '', [target.kind === 'list' ? part(target, 1) : NOTHING, part(clause, 1), body]);
 }
 
+/** Rows that list their values by position get the names of their struct's fields. */
+function composite(raw: Raw): Node {
+  const body = field(raw, 'body');
+  const struct = field(raw, 'type').parts.at(-1);
+  if (struct?.text !== 'struct' || struct.kind !== 'list') return body;
+  const withNames = (row: Node): Node => {
+    if (row.kind === 'pair') return withParts(row, [part(row, 0), withNames(part(row, 1))]);
+    if (row.kind !== 'list' || row.parts.length !== struct.parts.length) return row;
+    const cells = row.parts.map((value, index) => pair(part(struct, index), value));
+    return node('map', '', cells, row.source);
+  };
+  return withParts(body, body.parts.map(withNames));
+}
+
+function ifStatement(raw: Raw): Node {
+  const [start, condition] = [field(raw, 'initializer'), field(raw, 'condition')];
+  const value = part(start, 1);
+  // `diff := cmp.Diff(want, got); diff != ""` compares two values.
+  const isDiff = lastName(value) === 'Diff' && condition.text === '!=' && value.parts.length > 2;
+  const test = isDiff ? node('op', '!=', [part(value, 2), part(value, 1)], value.source) : condition;
+  const branch = node('if', '', [test, field(raw, 'consequence'), field(raw, 'alternative')], raw.source);
+  return start.kind === 'nothing' ? branch : node('block', '', [start, branch]);
+}
+
+const CONVERSION = /^(string|u?int\d*|float\d+|byte|rune|any)\(/;
+
 const rules = byWord<Rule>({
   'expression_statement parenthesized_expression literal_element': first,
   expression_list: oneOrList,
@@ -79,7 +107,14 @@ const rules = byWord<Rule>({
   true: word('true'),
   false: word('false'),
   nil: word('null'),
-  composite_literal: only('body'),
+  composite_literal: composite,
+  struct_type: (raw) =>
+    node(
+      'list',
+      'struct',
+      first(raw).parts.flatMap((each) => each.parts),
+    ),
+  field_declaration: (raw) => node('list', '', fieldsNamed(raw, 'name')),
   literal_value: (raw) =>
     node(raw.parts.some((each) => each.kind === 'pair') ? 'map' : 'list', '', raw.parts),
   keyed_element: (raw) => pair(field(raw, 'key'), field(raw, 'value')),
@@ -93,20 +128,18 @@ const rules = byWord<Rule>({
   'parameter_declaration variadic_parameter_declaration': (raw) => node('list', '', fieldsNamed(raw, 'name')),
   selector_expression: access('operand', 'field'),
   index_expression: (raw) => node('op', 'index', raw.parts),
-  call_expression: invocation('function'),
-  type_conversion_expression: only('operand'),
+  call_expression: (raw) => {
+    const made = invocation('function')(raw);
+    return CONVERSION.test(raw.source) && part(made, 0).kind === 'name' ? part(made, 1) : made;
+  },
+  'type_conversion_expression type_assertion_expression': only('operand'),
   binary_expression: operator,
   unary_expression: unary,
   'function_declaration func_literal': (raw) =>
     functionOf(field(raw, 'name').text, field(raw, 'parameters'), field(raw, 'body')),
   method_declaration: (raw) =>
     functionOf(`.${field(raw, 'name').text}`, field(raw, 'parameters'), field(raw, 'body')),
-  if_statement: (raw) => {
-    const branch = shaped('if', 'condition', 'consequence', 'alternative')(raw);
-    return raw.fields.includes('initializer')
-      ? node('block', '', [field(raw, 'initializer'), withSource(branch, raw.source)])
-      : branch;
-  },
+  if_statement: ifStatement,
   'expression_case default_case type_case communication_case': (raw) =>
     arm(
       raw.parts.filter((each) => each.kind !== 'block'),
@@ -124,6 +157,16 @@ function testMethod(of: Node): string {
   return of.kind === 'call' && callee.kind === 'member' && TESTER.test(lastName(part(callee, 0)))
     ? callee.text
     : '';
+}
+
+function ginkgo(of: Node): Declaration | undefined {
+  const [, prefix, name] =
+    /^([FPX]?)(Describe|Context|When|It|Specify|BeforeEach|AfterEach)$/.exec(lastName(of)) ?? [];
+  const body = argumentsOf(of).find((each) => each.kind === 'function');
+  if (!name || !body) return undefined;
+  const role = name.endsWith('Each') ? 'hook' : /^(It|Specify)$/.test(name) ? 'test' : 'suite';
+  const markers = prefix ? [(prefix === 'F' ? focus : skip)(lastName(of))] : [];
+  return { role, title: role === 'hook' ? name : titleOf(part(of, 1)), body, markers };
 }
 
 function declaration(of: Node, around: Surroundings): Declaration | undefined {
@@ -147,6 +190,7 @@ function declaration(of: Node, around: Surroundings): Declaration | undefined {
     };
   }
   const [label, body] = argumentsOf(of);
+  if (part(of, 0).kind === 'name') return ginkgo(of);
   // A subtest whose name is computed is a row of its parent's table.
   if (
     lastName(of) !== 'Run' ||
@@ -181,6 +225,8 @@ const TESTIFY = byWord({
   EqualError: 'equal',
   ErrorContains: 'contains',
   NilError: 'nil',
+  ErrorIs: 'equal',
+  NotErrorIs: 'notEqual',
   IsType: 'type',
   NotPanics: 'notPanics',
   Positive: 'positive',
@@ -188,10 +234,24 @@ const TESTIFY = byWord({
 const EXPECTED_FIRST =
   /^(Not)?(Equal|EqualValues|Exactly|Same|JSONEq|YAMLEq|InDelta|InEpsilon|IsType|Regexp)$/;
 
+function gomega(subject: Node, matcher: Node, negated: boolean): Claim[] {
+  const name = lastName(matcher);
+  if (name === 'Not') return gomega(subject, part(matcher, 1), !negated);
+  const read = matcherOf(
+    name === 'HaveOccurred' ? 'notNil' : name === 'Succeed' ? 'nil' : name.replace('Substring', ''),
+  );
+  return claimsOf({ ...read, negated: read.negated !== negated }, subject, argumentsOf(matcher));
+}
+
 function claims(of: Node): Claim[] | undefined {
   if (of.kind !== 'call') return undefined;
   const links = chainOf(of);
   const [owner = '', written = ''] = links.slice(-2).map((link) => link.name);
+  if (
+    /^(Expect|Eventually|Consistently|Ω)$/.test(owner) &&
+    /^(To|ToNot|NotTo|Should|ShouldNot)$/.test(written)
+  )
+    return gomega(links.at(-2)?.args?.[0] ?? NOTHING, part(of, 1), written.includes('Not'));
   if (!/^(assert|require|s|suite|Require|Assert|is|r)$/.test(owner)) return undefined;
   const name = written.replace(/f$/, '');
   const matcher = matcherOf(TESTIFY.get(name) ?? name);
@@ -225,7 +285,10 @@ export const go: Language = {
   declaration,
   markersOf,
   claims,
-  skips: (of) => (/^Skip(f|Now)?$/.test(testMethod(of)) ? NOTHING : undefined),
+  skips: (of) =>
+    /^Skip(f|Now)?$/.test(testMethod(of)) || (of.kind === 'call' && of.source.startsWith('Skip('))
+      ? NOTHING
+      : undefined,
   fails: (of) =>
     /^(Errorf?|Fatalf?|Fail|FailNow)$/.test(testMethod(of)) ||
     (of.kind === 'call' && /^(assert|require|s)\.Fail/.test(of.source)),

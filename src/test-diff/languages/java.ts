@@ -1,4 +1,6 @@
-import { arityOf, claimsOf, claimsOfCall, matcherOf, tolerance, type Claim } from '../read/claim.js';
+import { claimsOf, claimsOfCall, type Claim } from '../read/claim.js';
+import { arityOf, matcherOf } from '../read/matchers.js';
+import { tolerance } from '../read/tolerances.js';
 import {
   argumentsOf,
   call,
@@ -49,7 +51,7 @@ import {
 const annotationsOf = (raw: Raw): readonly Node[] =>
   raw.parts.find((each) => each.text === 'modifiers' && each.kind === 'list')?.parts ?? [];
 const COLLECTIONS =
-  /^(Arrays\.asList|(List|Set|Stream|ImmutableList)\.of|Collections\.(singletonList|emptyList)|asList)\(/;
+  /^(Arrays\.(<.*?>)?asList|(List|Set|Stream|ImmutableList)\.(<.*?>)?of|Collections\.(<.*?>)?(singletonList|emptyList)|asList)\(/;
 
 function methodCall(raw: Raw): Node {
   const args = field(raw, 'arguments');
@@ -85,7 +87,10 @@ const rules = byWord<Rule>({
     ]),
   element_value_pair: keyed('key', 'value'),
   'annotation marker_annotation': invocation('name'),
-  field_access: access('object', 'field'),
+  field_access: (raw) =>
+    /^Boolean\.(TRUE|FALSE)$/.test(raw.source)
+      ? node('word', field(raw, 'field').text.toLowerCase())
+      : access('object', 'field')(raw),
   scoped_identifier: access('scope', 'name'),
   'class_literal generic_type catch_formal_parameter': (raw) =>
     raw.parts.find((each) => each.text !== 'modifiers') ?? NOTHING,
@@ -131,7 +136,8 @@ function tablesIn(annotation: Node, method: Node): Table[] {
     given.kind === 'pair'
       ? (entry(annotation.parts, 'value', 'textBlock', 'names') ?? part(given, 1))
       : given;
-  const target = part(method, 0);
+  const parameters = part(method, 0);
+  const target = parameters.parts.length === 1 ? part(parameters, 0) : parameters;
   const name = lastName(annotation);
   if (name === 'MethodSource') return [{ target, rows: named(value.text || method.text) }];
   if (name === 'ValueSource' || name === 'EnumSource') return [{ target, rows: value }];
@@ -143,7 +149,7 @@ function tablesIn(annotation: Node, method: Node): Table[] {
     node(
       'list',
       '',
-      line.split(/[,|]/).map((each) => node('text', each.trim())),
+      line.split(/[,|]/).map((each) => node(/^\s*-?\d+\s*$/.test(each) ? 'number' : 'text', each.trim())),
       line,
     ),
   );
@@ -185,7 +191,7 @@ function declaration(of: Node, around: Surroundings): Declaration | undefined {
 }
 
 const DESCRIBES = setOf(
-  'as describedAs withFailMessage overridingErrorMessage usingRecursiveComparison usingComparator',
+  'as describedAs withFailMessage overridingErrorMessage usingRecursiveComparison usingComparator inOrder',
 );
 
 function assertJ(opening: Link, links: readonly Link[]): Claim[] {
@@ -193,8 +199,12 @@ function assertJ(opening: Link, links: readonly Link[]): Claim[] {
   const thrown = opening.name === 'assertThatExceptionOfType' ? [subject] : [];
   return links.flatMap(({ name, args = [] }) => {
     if (DESCRIBES.has(name)) return [];
-    if (name === 'extracting' || name === 'filteredOn') {
-      subject = call(member(subject, name), args);
+    if (name === 'that') {
+      subject = args[0] ?? NOTHING;
+      return [];
+    }
+    if (/^(extracting|filteredOn|has\w+That)$/.test(name)) {
+      subject = call(member(subject, name.replace(/^has(\w+)That$/, 'get$1')), args);
       return [];
     }
     if (name === 'isThrownBy') return claimsOf(matcherOf('throws'), args[0] ?? NOTHING, thrown);
@@ -242,12 +252,15 @@ const isMessage = (of: Node | undefined): boolean =>
 function claims(of: Node): Claim[] | undefined {
   if (of.kind !== 'call') return undefined;
   const links = chainOf(of);
-  const start = links.findIndex((link) => link.args && /^(assertThat|then$|verify$)/.test(link.name));
+  const start = links.findIndex(
+    (link) => link.args && /^(assertThat|assertWithMessage$|then$|verify$)/.test(link.name),
+  );
   const [opening, rest] = [links[start], links.slice(start + 1)];
   if (opening?.name === 'verify' && rest[0]) {
     const [mock = NOTHING, ...times] = opening.args ?? [];
     return claimsOf(matcherOf('calledWith'), member(mock, rest[0].name), [...(rest[0].args ?? []), ...times]);
   }
+  if (lastName(of) === 'fail') return undefined;
   if (opening && opening.name !== 'verify' && rest.length > 0) return assertJ(opening, rest);
   const [name, args] = [lastName(of), argumentsOf(of)];
   if (name === 'assertThat')

@@ -1,12 +1,6 @@
-import {
-  arityOf,
-  claimsOf,
-  claimsOfCall,
-  claimsOfCondition,
-  matcherOf,
-  tolerance,
-  type Claim,
-} from '../read/claim.js';
+import { claimsOf, claimsOfCall, claimsOfCondition, type Claim } from '../read/claim.js';
+import { arityOf, matcherOf } from '../read/matchers.js';
+import { tolerance } from '../read/tolerances.js';
 import { truthOf } from '../syntax/constants.js';
 import {
   argumentsOf,
@@ -15,7 +9,6 @@ import {
   dottedName,
   entry,
   lastName,
-  named,
   node,
   not,
   NOTHING,
@@ -64,7 +57,11 @@ const rules = byWord<Rule>({
   'type_assertion export_statement': last,
   'lexical_declaration variable_declaration': (raw) =>
     raw.parts.length === 1 ? first(raw) : node('block', '', raw.parts),
-  variable_declarator: shaped('bind', 'name', 'value'),
+  // What is required from a module goes by its name, as what is imported does.
+  variable_declarator: (raw) =>
+    /^require\([^()]*\)[\w.]*$/.test(field(raw, 'value').source)
+      ? NOTHING
+      : shaped('bind', 'name', 'value')(raw),
   'assignment_expression assignment_pattern object_assignment_pattern': shaped('bind', 'left', 'right'),
   'required_parameter optional_parameter': (raw) =>
     raw.fields.includes('value') ? shaped('bind', 'pattern', 'value')(raw) : field(raw, 'pattern'),
@@ -277,6 +274,28 @@ function fluentClaims(subject: Node, links: readonly Link[]): Claim[] {
   return claims;
 }
 
+const isChainedAssertion = ({ name, args }: Link): boolean => !!args && /^(expect|should)$/.test(name);
+const isCallback = ({ kind, text }: Node): boolean =>
+  kind === 'function' || (kind === 'name' && /^(done|cb|next)$/.test(text));
+
+/** supertest and Cypress assert by further links, on whatever the chain has reached. */
+function chainedClaims(of: Node): { readonly reached: Node; readonly claims: Claim[] } {
+  const name = of.kind === 'call' && part(of, 0).kind === 'member' ? lastName(of) : '';
+  if (!/^(expect|should|and|end)$/.test(name)) return { reached: of, claims: [] };
+  const { reached, claims } = chainedClaims(part(part(of, 0), 0));
+  const [one, ...rest] = argumentsOf(of).filter((each) => !isCallback(each));
+  const about = (what: string, value: Node): Claim[] =>
+    claimsOf(matcherOf(value.kind === 'pattern' ? 'match' : 'equal'), node('member', what, [reached]), [
+      value,
+    ]);
+  if (!one || name === 'end') return { reached, claims };
+  if (name !== 'expect') claims.push(...claimsOf(matcherOf(one.text), reached, rest));
+  else if (one.kind === 'number')
+    claims.push(...about('status', one), ...rest.flatMap((body) => about('body', body)));
+  else claims.push(...(rest[0] ? about(one.text.toLowerCase(), rest[0]) : about('body', one)));
+  return { reached, claims };
+}
+
 const AVA = byWord({ is: 'equal', not: 'notEqual', like: 'include', assert: 'ok' });
 
 function claims(of: Node): Claim[] | undefined {
@@ -303,13 +322,8 @@ function claims(of: Node): Claim[] | undefined {
   const [name, args] = [lastName(of), argumentsOf(of)];
   const [subject = NOTHING] = args;
   if (name === 'assert' || name === 'strict') return claimsOfCondition(subject);
-  // supertest and Cypress assert by a further link, on whatever the chain has reached.
-  if ((name === 'expect' || name === 'should') && links.length > 2) {
-    return [
-      ...(claims(part(part(of, 0), 0)) ?? []),
-      ...claimsOf(matcherOf('equal'), named(`<response ${args.length}>`), [node('list', '', args)]),
-    ];
-  }
+  if (links.length > 2 && /^(expect|should|and|end)$/.test(name) && links.some(isChainedAssertion))
+    return chainedClaims(of).claims;
   const isOwned = links.slice(0, -1).some((link) => link.name === 'assert');
   const matcher = matcherOf(AVA.get(name) ?? name);
   const isBare = links.length === 1 && /^(assert[A-Z]|(deep|not|notDeep)?(Strict|strict)?Equal$)/.test(name);
@@ -338,7 +352,7 @@ function skips(of: Node): Node | undefined {
 
 export const javascript: Language = {
   extensions: /\.[cm]?[jt]sx?$/,
-  testFiles: /[._-](tests?|spec|cy|e2e|test-d)\.\w+$|(^|\/)(__tests__\/|tests?\.\w+$|test[-_][^/]*$)/,
+  testFiles: /[._-](tests?|spec|cy|e2e|test-d|tst)\.\w+$|(^|\/)(__tests__\/|tests?\.\w+$|test[-_][^/]*$)/,
   supportFiles: /(^|\/)(setupTests|(jest|vitest)\.setup)\.\w+$/,
   subtests: /\b(t|ctx|context)\.(test|step)\(/,
   grammars: (path) =>
@@ -356,6 +370,7 @@ export const javascript: Language = {
     }),
   claims,
   skips,
-  fails: (of) => of.kind === 'call' && /^((assert|expect|t|done)\.)?(fail|unreachable)$/.test(dottedName(of)),
+  fails: (of) =>
+    of.kind === 'call' && /^((assert|t\.assert|expect|t|done)\.)?(fail|unreachable)$/.test(dottedName(of)),
   failureTypes: /^/,
 };

@@ -53,6 +53,8 @@ export interface Language {
   readonly sharesFolder?: boolean;
   /** Grammars to try, in order. */
   grammars(path: string): readonly string[];
+  /** Respells, at the same length, what the language allows and the grammar does not. */
+  respelled?(text: string): string;
   readonly lowering: Lowering;
   declaration(of: Node, around: Surroundings): Declaration | undefined;
   /** Markers on a whole file or suite that stand among its statements. */

@@ -1,11 +1,6 @@
-import {
-  claimsOf,
-  claimsOfCall,
-  claimsOfCondition,
-  matcherOf,
-  tolerance,
-  type Claim,
-} from '../read/claim.js';
+import { claimsOf, claimsOfCall, claimsOfCondition, type Claim } from '../read/claim.js';
+import { matcherOf } from '../read/matchers.js';
+import { tolerance } from '../read/tolerances.js';
 import {
   argumentsOf,
   call,
@@ -161,7 +156,8 @@ function tablesIn(decorator: Node, parameters: Node): Table[] {
   const names = (one.kind === 'text' ? one.text.split(',') : one.parts.map((each) => each.text)).map((each) =>
     named(each.trim()),
   );
-  return [{ target: node('list', '', names), rows: entry(decorator.parts, 'argvalues') ?? two ?? NOTHING }];
+  const target = names.length === 1 && one.kind === 'text' ? named(one.text.trim()) : node('list', '', names);
+  return [{ target, rows: entry(decorator.parts, 'argvalues') ?? two ?? NOTHING }];
 }
 
 /** Marks on single rows: `pytest.param(1, marks=pytest.mark.skip)`. */
@@ -258,8 +254,8 @@ function claims(of: Node): Claim[] | undefined {
 
 export const python: Language = {
   extensions: /\.py$/,
-  testFiles: /(^|\/)(test[^/]*|[^/]*_tests?)\.py$/,
-  supportFiles: /(^|\/)conftest\.py$/,
+  testFiles: /(^|\/)(test(?!ing\.py)[^/]*|[^/]*_tests?)\.py$/,
+  supportFiles: /(^|\/)(conftest|testing)\.py$/,
   grammars: () => ['python'],
   lowering: {
     rules,

@@ -1,11 +1,5 @@
-import {
-  claimsOf,
-  claimsOfCall,
-  claimsOfComparison,
-  claimsOfCondition,
-  matcherOf,
-  type Claim,
-} from '../read/claim.js';
+import { claimsOf, claimsOfCall, claimsOfComparison, claimsOfCondition, type Claim } from '../read/claim.js';
+import { matcherOf } from '../read/matchers.js';
 import { truthOf } from '../syntax/constants.js';
 import {
   argumentsOf,
@@ -59,7 +53,7 @@ function methodCall(raw: Raw): Node {
       : bound;
   }
   if (receiver.kind === 'nothing' && name === 'raise') return node('throw', '', args);
-  if (name === 'freeze') return receiver;
+  if (/^(freeze|to_h)$/.test(name) && args.length === 0 && receiver.kind !== 'nothing') return receiver;
   // `a.b` and `a.b()` are one call, and so are `f(k: 1)` and `f({ k: 1 })`.
   if (args.length === 0) return member(receiver, name);
   const options = args.filter((each) => each.kind === 'pair');
@@ -85,7 +79,10 @@ const rescuing: Rule = (raw) => {
   return clauses.length === 0
     ? block
     : node('try', '', [
-        withParts(block, block.parts.map((each) => (each.kind === 'catch' ? NOTHING : each))),
+        withParts(
+          block,
+          block.parts.map((each) => (each.kind === 'catch' ? NOTHING : each)),
+        ),
         ...clauses,
       ]);
 };
@@ -234,6 +231,8 @@ function claims(of: Node): Claim[] | undefined {
       ? named('subject')
       : receiver;
   const [given = NOTHING] = args;
+  if (/^(must|wont)_be$/.test(name) && args.length === 2)
+    return claimsOfComparison(given.text, subject, args[1] ?? NOTHING, name === 'wont_be');
   if (/^(must|wont)_/.test(name)) return claimsOf(matcherOf(name), subject, args);
   if (of.kind !== 'call') return undefined;
   if (
@@ -249,7 +248,11 @@ function claims(of: Node): Claim[] | undefined {
   if (name.endsWith('_operator'))
     return claimsOfComparison(args[1]?.text ?? '', given, args[2] ?? NOTHING, matcherOf(name).negated);
   const matcher = matcherOf(name);
-  return matcher.relation === undefined ? undefined : claimsOfCall(matcher, args, EXPECTED_FIRST.test(name));
+  // A text given to `assert_raises` is its failure message, not the error's.
+  const values = matcher.relation === 'throws' ? args.filter(({ kind }) => kind !== 'text') : args;
+  return matcher.relation === undefined
+    ? undefined
+    : claimsOfCall(matcher, values, EXPECTED_FIRST.test(name));
 }
 
 const isBare = (of: Node, names: RegExp): boolean =>

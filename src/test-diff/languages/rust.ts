@@ -1,4 +1,5 @@
-import { claimsOf, claimsOfCall, claimsOfCondition, matcherOf, type Claim } from '../read/claim.js';
+import { claimsOf, claimsOfCall, claimsOfCondition, type Claim } from '../read/claim.js';
+import { matcherOf } from '../read/matchers.js';
 import {
   argumentsOf,
   call,
@@ -39,7 +40,7 @@ import {
   verbatim,
   type Rule,
 } from '../syntax/rules.js';
-import { skip, type Declaration, type Language, type Marker } from './language.js';
+import { skip, type Declaration, type Language, type Marker, type Surroundings } from './language.js';
 
 const isToken = (of: Node | undefined, ...texts: readonly string[]): boolean =>
   of?.kind === 'op' && of.parts.length === 0 && texts.includes(of.text);
@@ -157,7 +158,12 @@ const rules = byWord<Rule>({
       first(raw),
       raw.parts.slice(1).flatMap((each) => (each.kind === 'list' ? each.parts : [each])),
     ),
-  let_declaration: shaped('bind', 'pattern', 'value'),
+  let_declaration: (raw) =>
+    raw.source.startsWith('let _ =') && lastName(field(raw, 'value')) === 'catch_unwind'
+      ? node('try', '', [field(raw, 'value'), node('catch', '', [NOTHING, NOTHING])])
+      : shaped('bind', 'pattern', 'value')(raw),
+  macro_definition: (raw) =>
+    node('bind', '', [named(`${field(raw, 'name').text}!`), node('text', raw.source)]),
   'const_item static_item': shaped('bind', 'name', 'value'),
   assignment_expression: shaped('bind', 'left', 'right'),
   parameter: only('pattern'),
@@ -224,8 +230,19 @@ function markersIn(attribute: Node): Marker[] {
     .map((term) => skip(source, call(named('<unless>'), [term])));
 }
 
-function declaration(of: Node): Declaration | undefined {
-  if (of.kind === 'call') return undefined;
+/** A macro that writes a test, named by its first argument. Of plain values, the last is taken to be expected. */
+function macroTest(of: Node, around: Surroundings): Declaration | undefined {
+  const [name, [title = NOTHING, ...values]] = [lastName(of), argumentsOf(of)];
+  if (!around.isInSuite || !name.endsWith('!') || title.kind !== 'name') return undefined;
+  if (!name.includes('test') && !around.valueOf(name)?.text.includes('#[test]')) return undefined;
+  const isPlain = values.length > 1 && !/[|;]/.test(of.source.replace(/"(\\.|[^"\\])*"|;$/g, ''));
+  const subject = node('call', '', [named(name), ...values.slice(0, -1)], of.source);
+  const claims = isPlain ? claimsOf(matcherOf('equal'), subject, values.slice(-1)) : [];
+  return { role: 'test', title: title.text, body: node('list', '', values), claims };
+}
+
+function declaration(of: Node, around: Surroundings): Declaration | undefined {
+  if (of.kind === 'call') return macroTest(of, around);
   const attributes = of.parts.slice(2);
   const markers = attributes.flatMap(markersIn);
   if (of.kind === 'class') {
@@ -277,6 +294,8 @@ export const rust: Language = {
   testFiles: /\.rs$/,
   telltale: /#\[[\w:]*test|#\[cfg\(.*\btest\b/,
   grammars: () => ['rust'],
+  // The grammar takes `str` for a type, even as the name of a macro.
+  respelled: (text) => text.replace(/\bstr!/g, 'Str!'),
   lowering: {
     rules,
     blocks: setOf('source_file declaration_list block'),
@@ -291,4 +310,5 @@ export const rust: Language = {
   claims,
   skips: () => undefined,
   fails: (of) => of.kind === 'call' && /^(panic|unreachable)!$/.test(lastName(of)),
+  failureTypes: /^/,
 };

@@ -24,6 +24,8 @@ function oriented(claim: Claim, variables: Variables): Claim {
 
 /** `assert true` and `expect(x).toBe(x)` hold whatever the code does. */
 function cannotFail({ subject, relation, negated, expected }: Claim): boolean {
+  // Python's `assert (value, "message")` asserts a tuple.
+  if (relation === 'truthy' && subject.kind === 'list' && subject.parts.length > 0) return !negated;
   if (relation === 'truthy' || relation === 'either') return truthOf(subject) === !negated;
   const [other] = expected;
   if (relation !== 'equal' || !other) return false;
@@ -33,9 +35,8 @@ function cannotFail({ subject, relation, negated, expected }: Claim): boolean {
 
 export function checkOf(
   written: Claim,
-  variables: Variables,
   at: Written,
-  guarded: boolean,
+  { variables, guarded, rows }: { readonly variables: Variables } & Pick<Check, 'guarded' | 'rows'>,
 ): Check | undefined {
   if (cannotFail(written)) return undefined;
   const claim = oriented(written, variables);
@@ -45,6 +46,7 @@ export function checkOf(
     source: at.source,
     claim,
     guarded,
+    rows,
     subject: variables.resolve(claim.subject),
     expected: claim.expected.map((each) => variables.resolve(each)),
     tolerances: (claim.tolerances ?? []).map((each) => variables.resolve(each).full),

@@ -1,16 +1,8 @@
 import { numberOf } from '../syntax/constants.js';
-import {
-  argumentsOf,
-  entry,
-  isLiteral,
-  lastName,
-  node,
-  NOTHING,
-  NULL,
-  part,
-  type Node,
-} from '../syntax/node.js';
-import { byWord, setOf } from '../syntax/rules.js';
+import { argumentsOf, isLiteral, lastName, node, NOTHING, NULL, part, type Node } from '../syntax/node.js';
+import { setOf } from '../syntax/rules.js';
+import { arityOf, matcherOf, type Matcher } from './matchers.js';
+import { tolerance, tolerancesIn } from './tolerances.js';
 
 /** What an assertion says, whichever library it is written in. */
 export interface Claim {
@@ -27,59 +19,6 @@ export interface Claim {
   readonly symmetric?: boolean;
 }
 
-const RELATIONS = byWord({
-  'equal equals eq eql eqls same strictequal strictequals deepequal deepequals deepstrictequal deepeql sameas equalvalues exactly arrayequals arrayequal dictequal listequal tupleequal setequal sequenceequal multilineequal iterableequals frameequal seriesequal indexequal containsexactly jsoneq yamleq equalto matchinlinesnapshot':
-    'equal',
-  'close closeto almostequal almostequals allclose arrayalmostequal approxequal approximately indelta inepsilon within relativeeq absdiffeq':
-    'near',
-  'countequal itemsequal elementsmatch containexactly containsexactlyinanyorder containsinanyorder matcharray members':
-    'unordered',
-  'contain contains include includes containequal deepinclude containsstring stringincludes arrayincludes matchobject objectmatch subset partialdeepstrictequal item items':
-    'contains',
-  'startwith startswith prefix': 'prefix',
-  'endwith endswith suffix': 'suffix',
-  'match matches regex regexp regexpmatches matchstring matchespattern': 'matches',
-  'less lessthan below lt lessequal lessorequal lessthanorequal lte atmost most': 'below',
-  'greater greaterthan above gt greaterequal greaterorequal greaterthanorequal gte atleast least': 'above',
-  'a an instance instanceof kind type typeof': 'type',
-  'throw throws throwerror throwsexactly throwsasync raise raises raiseerror raiseexception raisesregex raisesregexp raisesmessage rejects rejected rejectedwith panics thrownby':
-    'throws',
-  'true truthy ok': 'truthy',
-  'false falsy falsey': 'falsy',
-  'null nil none': 'null',
-  'length size len count': 'length',
-  'defined exist exists': 'defined',
-  undefined: 'undefined',
-  empty: 'empty',
-  in: 'in',
-});
-
-const FILLERS = setOf('assert to be is has have been should must that of does do expect');
-const NEGATIONS = setOf('not no refute wont never');
-
-export interface Matcher {
-  readonly words: string;
-  /** Undefined for a matcher that is not known. */
-  readonly relation: string | undefined;
-  readonly negated: boolean;
-}
-
-/** Reads `assertNotEqual`, `refute_equal` and `isNotEqualTo` as the same words. */
-export function matcherOf(name: string): Matcher {
-  const all = name
-    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
-    .toLowerCase()
-    .split(/[^a-z\d]+/);
-  const kept = all.filter(
-    (each, index) =>
-      !FILLERS.has(each) && !NEGATIONS.has(each) && !(/^an?$/.test(each) && index < all.length - 1),
-  );
-  const words = kept.join('');
-  const negated = all.filter((each) => NEGATIONS.has(each)).length % 2 === 1;
-  if (words === 'ne') return { words, relation: 'equal', negated: !negated };
-  return { words, relation: words === '' ? 'equal' : RELATIONS.get(words), negated };
-}
-
 const lengthOf = (subject: Node): Node => node('member', 'length', [subject]);
 const LENGTHS = setOf('length size len count');
 
@@ -90,25 +29,6 @@ function plain(subject: Node): Node {
   const callee = part(subject, 0);
   if (callee.kind === 'name') return subject.parts.length === 2 ? lengthOf(part(subject, 1)) : subject;
   return subject.parts.length === 1 ? lengthOf(part(callee, 0)) : subject;
-}
-
-const TOLERANCES = setOf(
-  'rel abs rtol atol rel_tol abs_tol delta epsilon max_relative places decimal significant',
-);
-const IN_DIGITS = setOf('places decimal significant');
-
-/** A tolerance under its name. A count of digits becomes the distance it allows. */
-export function tolerance(name: string, value: Node): Node {
-  if (!IN_DIGITS.has(name))
-    return node('pair', '', [node('text', name.startsWith('r') ? 'rel' : 'abs'), value]);
-  return tolerance('abs', node('op', '**', [node('number', '10'), node('op', '-', [value])]));
-}
-
-export function tolerancesIn(args: readonly Node[]): Node[] {
-  return [...TOLERANCES].flatMap((name) => {
-    const value = entry(args, name);
-    return value ? [tolerance(name, value)] : [];
-  });
 }
 
 /** A matcher applied to a subject, with any failure message already left out of `args`. */
@@ -167,14 +87,6 @@ export function claimsOf(matcher: Matcher, subject: Node, args: readonly Node[],
     default:
       return claim(matcher.relation ?? words, args);
   }
-}
-
-const UNARY = setOf('truthy falsy null undefined defined empty');
-
-/** How many values a known matcher takes, the subject included. What follows them is a message. */
-export function arityOf({ relation }: Matcher): number {
-  if (relation === undefined || relation === 'throws' || relation === 'near') return Infinity;
-  return UNARY.has(relation) ? 1 : 2;
 }
 
 const COMPARISONS = new Map([
@@ -256,9 +168,10 @@ export function claimsOfCondition(test: Node, negated = false, matcher = 'true')
       return test.parts.flatMap((term) => claimsOfCondition(term, negated));
     if (test.text === '&&' || test.text === '||') {
       const terms = test.parts.map((term) => (negated ? node('op', '!', [term]) : term));
-      return [
-        { subject: node('op', '||', terms), relation: 'either', negated: false, expected: [], matcher },
-      ];
+      const expected = terms
+        .flatMap((term) => claimsOfCondition(term))
+        .flatMap((claim) => claim.expected.filter(({ kind }) => kind === 'text' || kind === 'number'));
+      return [{ subject: node('op', '||', terms), relation: 'either', negated: false, expected, matcher }];
     }
   }
   const known =

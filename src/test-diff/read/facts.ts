@@ -18,6 +18,8 @@ export interface Check extends Written {
   readonly tolerances: readonly Node[];
   /** Whether it is made only on some condition, with nothing checked otherwise. */
   readonly guarded: boolean;
+  /** Where tables were unrolled: the rows that it was made for. */
+  readonly rows: readonly Node[];
 }
 
 export interface Skip extends Written {
@@ -45,4 +47,4 @@ export interface Facts {
 
 /** The relation of a call to an unseen function whose name says that it asserts. */
 export const DELEGATES = 'delegates';
-export const SOUNDS_LIKE_ASSERTION = /^_*([aA]ssert|[eE]xpect|[vV]erify|[cC]heck)([A-Z_]|$)/;
+export const SOUNDS_LIKE_ASSERTION = /^_*([aA]ssert|[eE]xpect|[vV]erify|[cC]heck|require(?=[A-Z]))([A-Z_]|$)/;

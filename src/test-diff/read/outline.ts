@@ -1,6 +1,7 @@
-import type { Declaration, Language, Marker, Table } from '../languages/language.js';
+import type { Declaration, Language, Marker, Surroundings, Table } from '../languages/language.js';
 import { truthOf } from '../syntax/constants.js';
 import { not, NOTHING, part, type Node } from '../syntax/node.js';
+import { remembered } from './remembered.js';
 
 /** Something bound to a name, and where the statement that binds it starts. */
 export interface Definition {
@@ -63,6 +64,12 @@ export function hooksOf(scope: Scope | undefined): Definition[] {
   return scope ? [...hooksOf(scope.parent), ...scope.hooks] : [];
 }
 
+const surroundingsOf = ({ scope, parent, isInSuite }: Context): Surroundings => ({
+  valueOf: (name) => definitionIn(scope, name)?.value,
+  parent,
+  isInSuite,
+});
+
 const ITERATORS = new Set(['forEach', 'each', 'map', 'each_pair', 'each_with_index', 'for_each']);
 
 /** `rows.forEach((row) => ...)` as the loop that it is. */
@@ -80,6 +87,8 @@ export function iterationOf(of: Node): (Table & { readonly body: Node }) | undef
   const spreads = callee.text.startsWith('each') && parameters.parts.length > 1;
   return { target: spreads ? parameters : part(parameters, 0), rows: part(callee, 0), body };
 }
+
+const declarations = remembered<Declaration | undefined>();
 
 export function outlineOf(file: Source, root: Node): Outline {
   const { language } = file;
@@ -148,12 +157,9 @@ export function outlineOf(file: Source, root: Node): Outline {
     if (of.parts.length === 0) return;
     if (of.kind === 'block') return visitBlock(of, offset, context);
     if (of.kind === 'call' || of.kind === 'function' || of.kind === 'class') {
-      const valueOf = (name: string): Node | undefined => definitionIn(context.scope, name)?.value;
-      const declaration = language.declaration(of, {
-        valueOf,
-        parent: context.parent,
-        isInSuite: context.isInSuite,
-      });
+      const declaration = declarations(of, surroundingsOf(context), (around) =>
+        language.declaration(of, around),
+      );
       if (declaration) return declare(declaration, offset, context);
     }
     const iteration = iterationOf(of);

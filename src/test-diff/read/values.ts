@@ -18,6 +18,8 @@ const UNKNOWN: Value = { full: COMPUTED, stated: COMPUTED };
 export const cell = (column: string): Node => node('op', 'cell', [node('text', column)]);
 export const ROW = named('<row>');
 
+export const isOfRow = (of: Node): boolean => of === ROW || (of.kind === 'op' && of.text === 'cell');
+
 export const SOUNDS_EXPECTED = /expect|want|golden|^exp(?![a-z])/i;
 
 export interface Variables {
@@ -99,17 +101,13 @@ export function createVariables(definitionOf: (name: string) => Definition | und
     function resolve(of: Node): Value {
       if (of.kind === 'name') return valueOf(of.text) ?? { full: of, stated: of };
       if (of.parts.length === 0) return { full: of, stated: of };
-      const values = of.parts.map(resolve);
-      return {
-        full: rebuilt(
-          of,
-          values.map((each) => each.full),
-        ),
-        stated: rebuilt(
-          of,
-          values.map((each) => each.stated),
-        ),
-      };
+      const [full, stated]: [Node[], Node[]] = [[], []];
+      for (const each of of.parts) {
+        const value = resolve(each);
+        full.push(value.full);
+        stated.push(value.stated);
+      }
+      return { full: rebuilt(of, full), stated: rebuilt(of, stated) };
     }
 
     function bind(target: Node, value: Value): void {

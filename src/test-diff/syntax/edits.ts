@@ -32,13 +32,13 @@ const STRIDE = 256;
 function commonEnds(a: string, b: string): [head: number, tail: number] {
   const most = Math.min(a.length, b.length);
   let [head, tail] = [0, 0];
-  while (head + STRIDE <= most && a.slice(head, head + STRIDE) === b.slice(head, head + STRIDE)) head += STRIDE;
+  while (head + STRIDE <= most && a.slice(head, head + STRIDE) === b.slice(head, head + STRIDE))
+    head += STRIDE;
   head = a.slice(0, head).lastIndexOf('\n') + 1;
   const piece = (text: string): string => text.slice(text.length - tail - STRIDE, text.length - tail);
   while (head + tail + STRIDE <= most && piece(a) === piece(b)) tail += STRIDE;
   return [head, tail === 0 ? 0 : a.length - a.indexOf('\n', a.length - tail) - 1];
 }
-
 
 /**
  * Whole-line edits that turn one text into another, to be applied in order. Both texts end in a newline.
@@ -46,7 +46,11 @@ function commonEnds(a: string, b: string): [head: number, tail: number] {
  */
 export function editsBetween(oldText: string, newText: string): Edit[] {
   const [head, tail] = commonEnds(oldText, newText);
-  const linesOf = (text: string): string[] => text.slice(head, text.length - tail).split('\n').slice(0, -1);
+  const linesOf = (text: string): string[] =>
+    text
+      .slice(head, text.length - tail)
+      .split('\n')
+      .slice(0, -1);
   const [old, now] = [linesOf(oldText), linesOf(newText)];
   const firstRow = lineAt(oldText, head) - 1;
   const rowStart = (row: number): Point => ({ row: firstRow + row, column: 0 });

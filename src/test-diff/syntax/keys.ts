@@ -24,6 +24,9 @@ export function keyOf(of: Node): string {
   return (of.key ??= of.parts.length === 0 ? `${of.kind}${of.text.length}:${of.text}` : keyOfBranch(of));
 }
 
+export const isSameNode = (a: Node | undefined, b: Node | undefined): boolean =>
+  a === b || (!!a && !!b && keyOf(a) === keyOf(b));
+
 export function keyOfAll(nodes: readonly Node[]): string {
   return nodes.map(keyOf).join();
 }

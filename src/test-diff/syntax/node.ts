@@ -48,7 +48,13 @@ export interface Node {
 const NO_PARTS: readonly Node[] = [];
 
 /** The only maker of nodes, so that all have one shape and none inherits another's key. */
-export function node(kind: Kind, text = '', parts = NO_PARTS, source = '', offsets?: readonly number[]): Node {
+export function node(
+  kind: Kind,
+  text = '',
+  parts = NO_PARTS,
+  source = '',
+  offsets?: readonly number[],
+): Node {
   return { kind, text, parts, source, offsets, key: undefined };
 }
 

@@ -1,0 +1,69 @@
+import { DELEGATES, SOUNDS_LIKE_ASSERTION, type Check, type Facts } from '../read/facts.js';
+import { isSubset, literalsIn, namesIn, overlap, wordsIn } from '../syntax/keys.js';
+import { argumentsOf, lastName, type Node } from '../syntax/node.js';
+import { demandOf, isInside, isReadOff, isRelated, valueOf } from './pair-checks.js';
+
+/** Calls to code out of sight that the test did not make before, and that may assert. */
+function newDelegates(before: Facts, after: Facts): Node[] {
+  const known = new Set(before.calls.map(lastName));
+  const takesTest = (of: Node): boolean => /^\w+(\.\w+)?\((t|b|tb|self)[,)]/.test(of.source);
+  return after.calls.filter(
+    (each) => !known.has(lastName(each)) && (SOUNDS_LIKE_ASSERTION.test(lastName(each)) || takesTest(each)),
+  );
+}
+
+function isHandedTo(check: Check, delegate: Node): boolean {
+  const given = new Set(argumentsOf(delegate).flatMap((each) => [...wordsIn(each)]));
+  const expected = literalsIn(check.expected.map((each) => each.stated));
+  return (
+    argumentsOf(delegate).some((each) => isInside(each, check.subject.full)) ||
+    (expected.size > 0 && isSubset(expected, given))
+  );
+}
+
+/** `if err != nil { fail }` guards a step. When the step goes, or can no longer fail, no assertion is lost. */
+function guardsLostStep(check: Check, before: Facts, after: Facts): boolean {
+  if (!/^err|Err$/.test(check.claim.subject.text) || demandOf(check) !== 'equal word4:null') return false;
+  const value = check.subject.full;
+  const step = lastName(value);
+  const count = ({ calls }: Facts): number => calls.filter((each) => lastName(each) === step).length;
+  return count(after) < count(before) || step === '' || count(before) === 0;
+}
+
+/** Whether gained checks state the same values in another shape: a whole for its fields, or the reverse. */
+function isRestated(check: Check, gained: readonly Check[]): boolean {
+  const related = gained.filter(
+    (each) => each.claim.relation === 'equal' && !each.claim.negated && isRelated(check, each),
+  );
+  const isWhole = related.some((each) => isReadOff(check, each));
+  if (
+    isWhole &&
+    (check.claim.subject.text === 'length' || check.claim.relation !== 'equal' || check.claim.negated)
+  )
+    return true;
+  const values = literalsIn(check.expected.map((each) => each.stated));
+  return (
+    related.length > 0 &&
+    values.size > 0 &&
+    isSubset(values, literalsIn(related.flatMap((each) => each.expected.map(({ full }) => full))))
+  );
+}
+
+/** Tells the lost checks of a test that it still makes in another way, or that have nothing left to check. */
+export function keptIn(before: Facts, after: Facts): (check: Check) => boolean {
+  const delegates = newDelegates(before, after);
+  const identity = (check: Check): string => `${valueOf(check)} ${demandOf(check)}`;
+  const old = new Set(before.checks.map(identity));
+  const fresh = after.checks.filter((check) => !old.has(identity(check)));
+  return (check) =>
+    isRestated(check, fresh) ||
+    guardsLostStep(check, before, after) ||
+    delegates.some((each) => isHandedTo(check, each)) ||
+    // A helper out of sight may have been written out in its place.
+    (check.claim.relation === DELEGATES &&
+      fresh.some(
+        ({ claim }) =>
+          claim.matcher !== check.claim.matcher &&
+          overlap(namesIn(claim.subject), namesIn(check.claim.subject)) > 0,
+      ));
+}
