@@ -1,0 +1,32 @@
+import type { Iteration } from '../../model/iteration.js';
+import type { Reading } from './pattern.js';
+
+export interface Countdown extends Pick<Reading, 'goal' | 'isProgress' | 'value' | 'standing' | 'gain'> {
+  /** What remained before this iteration. */
+  readonly before: number | undefined;
+}
+
+const NEEDS_REMAINING = { needs: 'remaining' };
+
+/** Follows a count that the loop must bring to 0. Only a new low is progress, and a reverted change moves nothing. */
+export function watchCountdown(whenDone: string): (iteration: Iteration) => Countdown {
+  let first: number | undefined;
+  let lowest: number | undefined;
+  let standing: number | undefined;
+  let goal: Reading['goal'] = false;
+  return ({ remaining, action, gate }) => {
+    const before = standing;
+    let isProgress: Reading['isProgress'] = false;
+    if (action !== 'revert' && remaining !== undefined) {
+      isProgress = lowest === undefined || remaining < lowest;
+      first ??= remaining;
+      lowest = Math.min(lowest ?? remaining, remaining);
+      standing = remaining;
+      goal = remaining === 0 && gate !== 'fail' && whenDone;
+    } else if (action !== 'revert' && action !== 'skip') {
+      [goal, isProgress] = [NEEDS_REMAINING, NEEDS_REMAINING];
+    }
+    const gain = first === undefined || lowest === undefined ? undefined : first - lowest;
+    return { goal, isProgress, value: remaining, standing, gain, before };
+  };
+}

@@ -1,0 +1,25 @@
+import type { Level } from '../../model/document.js';
+import type { Finding } from '../../model/report.js';
+import type { FindingSpec } from '../analyzer.js';
+import { ENDINGS } from './ending.js';
+import { INVARIANTS } from './invariants.js';
+import { told, type Violation } from './pattern.js';
+import { PATTERNS } from './patterns/table.js';
+import { SYMPTOMS } from './symptoms.js';
+
+function specs(level: Level, kinds: Readonly<Record<string, Violation>>): [string, Required<FindingSpec>][] {
+  return Object.entries(kinds).map(([code, { meaning, describe }]) => {
+    const inWords = (finding: Finding): string => {
+      const loop = typeof finding.loop === 'string' ? ` of ${finding.loop}` : '';
+      return `Iteration ${told(finding.iteration)}${loop} ${describe(finding)}.`;
+    };
+    return [code, { level, meaning, describe: inWords }];
+  });
+}
+
+export const LOOP_FINDINGS: Readonly<Record<string, Required<FindingSpec>>> = Object.fromEntries([
+  ...specs('error', INVARIANTS),
+  ...Object.values(PATTERNS).flatMap(({ violations }) => specs('error', violations)),
+  ...specs('warning', ENDINGS),
+  ...specs('warning', SYMPTOMS),
+]);

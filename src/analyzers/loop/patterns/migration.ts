@@ -1,0 +1,28 @@
+import { watchCountdown } from '../countdown.js';
+import { HELD, told, type Check, type Pattern } from '../pattern.js';
+
+function growth(before: number | undefined, remaining: number | undefined): Check {
+  if (remaining === undefined) return { needs: 'remaining' };
+  return before !== undefined && remaining > before ? [{ remaining, before }] : HELD;
+}
+
+export const migration: Pattern = {
+  gate: 'type check and run-time check per file',
+  stopsWhen: 'no site remains',
+  measure: 'sites remaining',
+  patience: 5,
+  violations: {
+    'remainder-grew': {
+      meaning: 'More sites remained after an iteration than before it.',
+      describe: ({ remaining, before }) => `took the remainder from ${told(before)} to ${told(remaining)}`,
+    },
+  },
+  watch() {
+    const count = watchCountdown(migration.stopsWhen);
+    return (iteration) => {
+      const { before, ...reading } = count(iteration);
+      const check = iteration.action === 'revert' ? undefined : growth(before, iteration.remaining);
+      return { ...reading, checks: { 'remainder-grew': check } };
+    };
+  },
+};

@@ -1,0 +1,56 @@
+import { watchCountdown } from '../countdown.js';
+import { HELD, told, type Check, type Pattern } from '../pattern.js';
+import { signatureOf } from '../symptoms.js';
+import { guardTests, weakeningsIn } from './guard-tests.js';
+
+/** The suite is red until the last fix, so a change may stay on a red suite if fewer tests fail than before it. */
+function keptOnRed(remaining: number, before: number | undefined): Check {
+  if (before === undefined) return [{ remaining }];
+  return remaining < before ? HELD : [{}];
+}
+
+export const testAndFix: Pattern = {
+  gate: "the whole suite's exit code",
+  stopsWhen: 'no test fails',
+  measure: 'failing tests',
+  patience: 5,
+  violations: {
+    'tests-weakened': {
+      meaning: 'A change that stands weakened a test.',
+      describe: ({ kind, test }) =>
+        kind === undefined ? 'weakened a test' : `weakened ${told(test)} (${told(kind).slice(1, -1)})`,
+    },
+  },
+  watch({ same_failures }) {
+    const count = watchCountdown(testAndFix.stopsWhen);
+    const sinceProgress = new Map<string, number>();
+    // A log that says `pass` while tests fail has a gate of its own, such as "nothing new fails", and is held to it.
+    let hasOwnGate = false;
+    return (iteration, { repeats }) => {
+      const { gate, action } = iteration;
+      hasOwnGate ||= gate === 'pass' && (iteration.remaining ?? 0) > 0;
+      const remaining = iteration.remaining ?? (gate === 'pass' && !hasOwnGate ? 0 : undefined);
+      const { before, goal, isProgress, ...curve } = count({ ...iteration, remaining });
+
+      const failure = signatureOf(iteration);
+      if (isProgress === true) sinceProgress.clear();
+      if (failure !== undefined) sinceProgress.set(failure, (sinceProgress.get(failure) ?? 0) + 1);
+      const times = Math.max(repeats, sinceProgress.get(failure ?? '') ?? 0);
+
+      const isRed = gate === 'fail' && action !== 'revert';
+      const isKeptOnRed =
+        isRed && action === 'keep' && !hasOwnGate && remaining !== undefined && remaining > 0;
+      return {
+        ...curve,
+        checks: {
+          ...(isKeptOnRed && { 'kept-failing': keptOnRed(remaining, before) }),
+          'tests-weakened': guardTests(iteration, iteration.testsWeakened, weakeningsIn),
+        },
+        goal: !isRed && goal,
+        // A red suite with no count shows no progress, or such a log could never stall.
+        isProgress: isRed ? isProgress === true : isProgress,
+        stall: times >= same_failures ? `the same failure came ${times} times: ${told(failure)}` : undefined,
+      };
+    };
+  },
+};

@@ -1,0 +1,81 @@
+/** Whether a loop may run another iteration. It trusts the log's gates and scores: keep it out of the worker's reach. */
+import { judgeLoop } from '../analyzers/loop/ending.js';
+import { boundaryOf, windowOf, type Boundary } from '../cutoff/boundary.js';
+import { rewound } from '../cutoff/history.js';
+import { cutLoops } from '../cutoff/iterations.js';
+import { openInputs, type Inputs } from '../inputs/files/inputs.js';
+import { namesCommits } from '../inputs/iterations/evidence.js';
+import { readLoops } from '../inputs/iterations/read.js';
+import { invalid, RecountError } from '../model/errors.js';
+import type { RecordedLoop } from '../model/iteration.js';
+import { didYouMean } from '../model/suggest.js';
+import type { Verdict } from '../model/verdict.js';
+import { loopGateOptions, type LoopGateOptions } from '../options/loop-gate.js';
+import { parseOptions } from '../options/parse.js';
+import { loopVerdict } from './loop-verdict.js';
+
+/** The loop that was named, or the only one. A name that is not in the log is a loop that has yet to start. */
+function chosen(loops: readonly RecordedLoop[], wanted: string | undefined, inputs: Inputs): RecordedLoop[] {
+  const nameOf = ({ name, path }: RecordedLoop): string => name ?? path;
+  const names = loops.map(nameOf);
+  const running = loops.filter((loop) =>
+    wanted === undefined ? !loop.isSuperseded : nameOf(loop) === wanted,
+  );
+  if (running.length === 0 && wanted !== undefined && loops.length > 0) {
+    const message = `No iteration belongs to the loop ${JSON.stringify(wanted)}. ${didYouMean(wanted, names)}`;
+    inputs.remark({ code: 'no-such-loop', level: 'warning', message: message.trim() });
+  }
+  if (running.length > 1) {
+    throw invalid({
+      code: 'several-loops',
+      message: `the logs hold ${running.length} loops, and the gate judges one`,
+      remedy: `Name one file, or one loop, as in --loop ${JSON.stringify(names[0])}.`,
+    });
+  }
+  if (running.some(({ pattern }) => pattern === undefined)) {
+    throw invalid({
+      code: 'invalid-option',
+      message: 'pattern is required, since the log does not say what kind of loop it is',
+      remedy: 'Give --pattern. See --help for the eight.',
+    });
+  }
+  return running;
+}
+
+/** Git is opened only if there are commits to check. A repository or a ref that was named must be there. */
+async function checked(
+  loops: readonly RecordedLoop[],
+  { repo, ref, engine }: Pick<LoopGateOptions, 'repo' | 'ref' | 'engine'>,
+  boundary: Boundary,
+): Promise<readonly RecordedLoop[]> {
+  const isNamed = repo !== undefined || ref !== undefined;
+  if (!isNamed && !namesCommits(loops)) return loops;
+  const [{ withRepository }, { checkCommits }] = await Promise.all([
+    import('../git/repository.js'),
+    import('../inputs/iterations/check-commits.js'),
+  ]);
+  try {
+    return await withRepository(repo ?? '.', engine, async (repository) => {
+      if (!namesCommits(loops)) return loops;
+      const whole = await repository.history(await repository.resolve(ref ?? 'HEAD'));
+      return checkCommits(loops, { repository, history: rewound({ ...whole, isPinned: false }, boundary) });
+    });
+  } catch (error) {
+    // The verdict lists the checks that needed a repository as unknown.
+    if (!isNamed && error instanceof RecountError && error.code === 'not-a-repository') return loops;
+    throw error;
+  }
+}
+
+/** Passes on `continue`. A log that is missing or unreadable is a `RecountError`. */
+export async function gateLoop(options: LoopGateOptions): Promise<Verdict> {
+  const settings = parseOptions(loopGateOptions, options);
+  const boundary = boundaryOf(windowOf(settings));
+  const inputs = openInputs({ ...settings, base: '.' });
+  const all = await readLoops(inputs, settings.iterations, settings);
+  const [loop] = cutLoops(
+    await checked(chosen(all, settings.loop, inputs), settings, boundary),
+    boundary,
+  ).loops;
+  return loopVerdict(loop && judgeLoop(loop, settings), inputs.used().remarks);
+}

@@ -1,0 +1,46 @@
+/** Fields that hold several things: a JSON list, or in a cell that list as text, or names with marks between. */
+import * as z from 'zod';
+import { isBlank, parseYesNo } from '../files/cells.js';
+import { isFields, matchKeys, columnsOf, renamer, type FieldNames } from '../files/field-names.js';
+import { text } from '../files/fields.js';
+
+const BETWEEN_NAMES = /[;|,\n]/;
+
+function jsonIn(cell: string): unknown {
+  try {
+    return JSON.parse(cell);
+  } catch {
+    return undefined;
+  }
+}
+
+/** An empty cell is an empty list, since a table has no other way to write one. */
+export function itemsOf(value: unknown, between = BETWEEN_NAMES): unknown[] | undefined {
+  if (value === undefined || value === null) return undefined;
+  const written = typeof value === 'string' && value.trimStart().startsWith('[') ? jsonIn(value) : value;
+  if (Array.isArray(written)) return written;
+  if (typeof value !== 'string') return [value];
+  return isBlank(value) ? [] : value.split(between).filter((item) => item.trim() !== '');
+}
+
+export function listOf<T>(item: z.ZodType<T>, between?: RegExp): z.ZodOptional<z.ZodType<T[] | undefined>> {
+  return z.preprocess((value) => itemsOf(value, between), z.array(item).optional()).optional();
+}
+
+/** An object in a list, with its keys spelt any way. A bare value is its `name`. */
+export function entry<T>(fields: FieldNames, schema: z.ZodType<T>): z.ZodType<T> {
+  const rename = renamer((keys) => matchKeys(keys, fields, columnsOf(), 'a list in the log'));
+  return z.preprocess((value) => (isFields(value) ? rename(value) : { name: value }), schema);
+}
+
+/** A thing that is known by its name alone. */
+export const named = entry(
+  { name: ['id', 'url', 'path', 'title', 'text'] },
+  z.object({ name: text }).transform(({ name }) => name),
+);
+
+/** Yes or no, where anything that is written down, such as a path, is yes, and an empty cell is no. */
+export const present = z
+  .unknown()
+  .transform((value) => !isBlank(value) && (value === 0 || value === '0' || parseYesNo(value) !== false))
+  .optional();

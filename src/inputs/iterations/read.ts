@@ -1,0 +1,84 @@
+/** Tells each file's format by its content, and reads its rows. */
+import { invalid, type Place, type RecountError } from '../../model/errors.js';
+import type { RecordedLoop } from '../../model/iteration.js';
+import type { LoopSettings } from '../../options/loop.js';
+import { isFields } from '../files/field-names.js';
+import type { InputFile, InputRef, Inputs } from '../files/inputs.js';
+import { autoresearch } from './autoresearch.js';
+import type { LogFormat, LogRow, RowReader } from './format.js';
+import { ledger, LEDGER_FIELDS } from './ledger.js';
+import { loopsOf, type PlacedRow } from './loops.js';
+import { RESULTS_FIELDS, resultsTsv } from './results-tsv.js';
+
+const FORMATS: readonly LogFormat[] = [ledger, autoresearch, resultsTsv];
+
+const WANTED = /\.(?:jsonl?|ndjson|csv|tsv)(?:\.gz)?$/i;
+
+function notIterations(place: Place): RecountError {
+  return invalid({
+    code: 'not-iterations',
+    message: 'this is no log of iterations, results.tsv or autoresearch.jsonl',
+    remedy:
+      'Each record needs its number, as iteration. Say what that is called with --columns iteration=<header>.',
+    place,
+  });
+}
+
+async function rowsOf(file: InputFile): Promise<LogRow[]> {
+  const rows: LogRow[] = [];
+  let reader: RowReader | undefined;
+
+  function open(first: Readonly<Record<string, unknown>>, line: number): RowReader {
+    for (const format of FORMATS) reader ??= format(first, file);
+    if (!reader) throw notIterations({ path: file.path, line });
+    return reader;
+  }
+
+  function visit(record: unknown, line: number): void {
+    if (!isFields(record)) throw notIterations({ path: file.path, line });
+    const { iterations, pattern, direction, loop } = record;
+    if (Array.isArray(iterations)) {
+      return iterations.forEach((inner) =>
+        visit(isFields(inner) ? { pattern, direction, loop, ...inner } : inner, line),
+      );
+    }
+    const row = (reader ?? open(record, line))(record, line);
+    if (row) rows.push(row);
+  }
+
+  const form = await file.records(visit, {
+    fields: { ...RESULTS_FIELDS, ...LEDGER_FIELDS },
+    keepKeys: true,
+    skipHalfWrittenLine: true,
+    onHeader: (names, line) => void open(Object.fromEntries(names.map((name) => [name, ''])), line),
+  });
+  if (form === 'table' && !reader) throw notIterations({ path: file.path });
+  return rows;
+}
+
+/** The loops in files and folders, as their logs tell them: git has not been asked. */
+export async function readLoops(
+  inputs: Inputs,
+  refs: readonly InputRef[],
+  settings: Pick<LoopSettings, 'pattern' | 'direction'>,
+): Promise<RecordedLoop[]> {
+  const files: PlacedRow[][] = [];
+  const hashes = new Set<string>();
+  for (const file of await inputs.files('iterations', refs, (path) => WANTED.test(path))) {
+    const rows = await rowsOf(file);
+    if (rows.length > 0 && !hashes.has(file.sha256()))
+      files.push(rows.map((row) => ({ ...row, path: file.path })));
+    hashes.add(file.sha256());
+  }
+  return loopsOf(files).map((loop) => {
+    if (settings.direction && loop.direction && settings.direction !== loop.direction) {
+      const message = `The log says that ${loop.direction} is better, but --direction ${settings.direction} was used.`;
+      inputs.remark({ code: 'direction-overruled', level: 'warning', message, path: loop.path });
+    }
+    return {
+      ...loop,
+      pattern: settings.pattern ?? loop.pattern,
+      direction: settings.direction ?? loop.direction,
+    };
+  });
+}

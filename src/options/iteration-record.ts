@@ -1,0 +1,64 @@
+import * as z from 'zod';
+import { iterationSchema } from '../model/iteration-record.js';
+import { ACTIONS, GATE_RESULTS } from '../model/iteration.js';
+import { commitId, yesOrNo } from './attempt-record.js';
+import { amount, decimal, text, wholeNumber } from './fields.js';
+import { readingOptions } from './reading.js';
+
+/** A script passes an empty variable where it has nothing to say. */
+const words = z.string().trim();
+
+/** A flag that may be repeated, or hold one item a line. An empty value is an empty list. */
+const lines = z
+  .union([z.array(z.string()), z.string()], { error: 'expected text, or a list of it' })
+  .transform((given) => [given].flat().flatMap((value) => value.split('\n')))
+  .transform((items) => items.map((item) => item.trim()).filter((item) => item !== ''));
+
+const { shape } = iterationSchema;
+
+function field<Schema extends z.ZodType>(name: keyof typeof shape, schema: Schema): z.ZodOptional<Schema> {
+  return schema.optional().describe(shape[name].description ?? name);
+}
+
+export const recordIterationOptions = z.strictObject({
+  iterations: text.describe('The ledger to add to, in JSON Lines; it is created if need be'),
+  iteration: wholeNumber.optional().describe('Its number; 0 is the baseline (default: the next, from 1)'),
+  at: field('at', text),
+  loop: field('loop', words),
+  unit: field('unit', words),
+  base: field('base', commitId),
+  commit: field('commit', commitId),
+  changes: field('changes', wholeNumber),
+  gate: field('gate', z.enum(GATE_RESULTS)),
+  exit_code: field('exit_code', decimal.pipe(z.int('expected a whole number'))),
+  action: field('action', z.enum(ACTIONS)),
+  reason: field('reason', words),
+  score: field('score', decimal),
+  remaining: field('remaining', wholeNumber),
+  failure: field('failure', words),
+  failing: field('failing', lines),
+  cost_usd: field('cost_usd', amount),
+  round: field('round', words),
+  units: field('units', wholeNumber),
+  skipped: field('skipped', wholeNumber),
+  tests_weakened: field('tests_weakened', yesOrNo),
+  tests_edited: field('tests_edited', yesOrNo),
+  target_reached: field('target_reached', yesOrNo),
+  found: field('found', lines),
+  rejected: field('rejected', lines),
+  reproduced: field('reproduced', lines),
+  new: field('new', wholeNumber),
+  lenses: field('lenses', lines),
+  cited: field('cited', lines),
+  read: field('read', lines),
+  unsourced: field('unsourced', wholeNumber),
+  cursor: field('cursor', words),
+  end: field('end', words),
+  checkpoint: field('checkpoint', words),
+  replay: field('replay', yesOrNo),
+  source_count: field('source_count', wholeNumber),
+  destination_count: field('destination_count', wholeNumber),
+  tz: readingOptions.tz.describe('IANA zone for a time without a zone'),
+});
+
+export type RecordIterationOptions = z.input<typeof recordIterationOptions>;
