@@ -4,6 +4,7 @@ export type { Config } from './inputs/config.js';
 export type { AttemptRecord } from './model/attempt-record.js';
 export type { Explanation } from './model/explanation.js';
 export type { Format } from './model/format.js';
+export type { IterationRecord } from './model/iteration-record.js';
 export type { Finding, Metric, Report, Table } from './model/report.js';
 export type { OnProgress } from './model/snapshot.js';
 export type { Verdict } from './model/verdict.js';
@@ -14,6 +15,8 @@ export type { CompareOptions } from './options/compare.js';
 export type { ExplainOptions } from './options/explain.js';
 export type { GateTestsOptions } from './options/gate-tests.js';
 export type { InitOptions } from './options/init.js';
+export type { RecordIterationOptions } from './options/iteration-record.js';
+export type { LoopGateOptions } from './options/loop-gate.js';
 export type { RedactOptions } from './options/redact.js';
 export type { StallGateOptions } from './options/stall-gate.js';
 export type { VerifyOptions } from './options/verify.js';
@@ -61,6 +64,14 @@ export const gateStall: typeof import('./gates/stall.js').gateStall = lazy(
 /** Fails a change that weakens tests, unless it has a reason and a review. */
 export const gateTests: typeof import('./gates/tests.js').gateTests = lazy(
   async () => (await import('./gates/tests.js')).gateTests,
+);
+/** Whether a loop may run another iteration. */
+export const gateLoop: typeof import('./gates/loop.js').gateLoop = lazy(
+  async () => (await import('./gates/loop.js')).gateLoop,
+);
+/** Adds one iteration to a ledger. */
+export const recordIteration: typeof import('./ledgers/iteration.js').recordIteration = lazy(
+  async () => (await import('./ledgers/iteration.js')).recordIteration,
 );
 /** Adds one attempt to a ledger. */
 export const recordAttempt: typeof import('./ledgers/attempt.js').recordAttempt = lazy(

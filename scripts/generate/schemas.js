@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { reportFile } from '../../src/inputs/report.js';
 import { attemptSchema } from '../../src/model/attempt-record.js';
+import { iterationSchema } from '../../src/model/iteration-record.js';
 import { configFile } from '../../src/options/config.js';
 
 /** recount only writes verdicts, so nothing in src/ parses one. A test holds this to what the commands give. */
@@ -28,6 +29,7 @@ const SCHEMAS = {
   report: reportFile,
   verdict,
   attempt: attemptSchema,
+  iteration: iterationSchema,
 };
 
 /** Each describes a file as it is written, before defaults are filled in. Draft 7 is the one that every editor reads. */

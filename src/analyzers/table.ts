@@ -2,6 +2,7 @@ import type { Analyzer } from './analyzer.js';
 import { commits } from './commits.js';
 import { done } from './done/analyzer.js';
 import { latency } from './latency.js';
+import { loop } from './loop/analyzer.js';
 import { prs } from './prs.js';
 import { tests } from './tests.js';
 import { stall } from './stall/analyzer.js';
@@ -14,4 +15,5 @@ export const ANALYZERS: Readonly<Record<string, Analyzer>> = {
   done,
   stall,
   tests,
+  loop,
 };

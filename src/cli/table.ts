@@ -14,7 +14,9 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
     'Say whether an agent may be opened on a task again',
     () => import('./gate-stall.js'),
   ],
+  'gate loop [repo]': ['Say whether a loop should go on or stop', () => import('./gate-loop.js')],
   'record attempt': ['Add one attempt to a ledger', () => import('./record-attempt.js')],
+  'record iteration': ['Add one iteration to a ledger', () => import('./record-iteration.js')],
   'gate tests [repo]': [
     'Fail a change that weakens tests with no reason and review',
     () => import('./gate-tests.js'),

@@ -2,6 +2,7 @@ import type { Records, Snapshot } from '../model/snapshot.js';
 import { cutAttempts } from './attempts.js';
 import type { Boundary } from './boundary.js';
 import { cutHistory } from './history.js';
+import { cutLoops } from './iterations.js';
 import { cutPullRequests } from './pull-requests.js';
 import { cutTasks } from './tasks.js';
 import { cutTests } from './tests.js';
@@ -14,6 +15,7 @@ export function asOf(records: Records, boundary: Boundary): Snapshot {
     ...(records.history && cutHistory(records.history, boundary)),
     ...(records.prs && cutPullRequests(records.prs, boundary)),
     ...(records.attempts && cutAttempts(records.attempts, boundary)),
+    ...(records.loops && cutLoops(records.loops, boundary)),
     ...(records.tests && records.history && cutTests(records.tests, records.history, boundary)),
     ...(records.tasks && records.history && cutTasks(records.tasks, records.history, boundary)),
   };

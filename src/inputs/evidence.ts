@@ -1,5 +1,6 @@
 import type { Records } from '../model/snapshot.js';
 import { readAttemptEvidence } from './attempts/evidence.js';
+import { readLoopEvidence } from './iterations/evidence.js';
 import { readMailmap } from './mailmap.js';
 import { readPullRequestEvidence } from './pull-requests.js';
 import type { Sources } from './sources.js';
@@ -10,6 +11,7 @@ export async function readRecords(sources: Sources): Promise<Records> {
   return {
     prs: await readPullRequestEvidence(sources),
     attempts: await readAttemptEvidence(sources),
+    loops: await readLoopEvidence(sources),
     mailmap: await readMailmap(sources),
     tasks: await readTaskEvidence(sources),
   };

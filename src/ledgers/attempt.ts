@@ -1,23 +1,13 @@
 import { ATTEMPT_FORMAT, attemptSchema, type AttemptRecord } from '../model/attempt-record.js';
 import { isoTime } from '../model/calendar.js';
 import { invalid, type RecountError } from '../model/errors.js';
-import { checkZone, parseTime } from '../model/time-text.js';
-import type { Instant } from '../model/time.js';
 import { recordAttemptOptions, type RecordAttemptOptions } from '../options/attempt-record.js';
 import { parseOptions } from '../options/parse.js';
 import { appendRecord } from './append.js';
+import { instantOf } from './instant.js';
 
 function badOption(message: string, remedy: string): RecountError {
   return invalid({ code: 'invalid-option', message, remedy });
-}
-
-function instantOf(name: string, given: string, tz: string): Instant {
-  const instant = parseTime(given, { tz: checkZone(tz), dateOrder: undefined });
-  if (typeof instant === 'number') return instant;
-  throw badOption(
-    `${name}: ${JSON.stringify(given)} is not a clear time`,
-    'Write it like 2026-07-14T18:29:00+09:00.',
-  );
 }
 
 /** Checks one attempt and adds it to a ledger. Resolves to the record that was written. */

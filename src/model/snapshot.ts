@@ -1,5 +1,6 @@
 import type { Attempt, RecordedAttempt } from './attempt.js';
 import type { Commit, History } from './commit.js';
+import type { Loop, RecordedLoop } from './iteration.js';
 import type { Mailmap, Missing } from './mailmap.js';
 import type { ExportedPullRequest, PullRequest } from './pull-request.js';
 import type { TaskHistory } from './task.js';
@@ -12,6 +13,7 @@ export interface Records {
   readonly history?: (History & { readonly isPinned: boolean }) | undefined;
   readonly prs?: readonly ExportedPullRequest[] | undefined;
   readonly attempts?: readonly RecordedAttempt[] | undefined;
+  readonly loops?: readonly RecordedLoop[] | undefined;
   readonly tasks?: TaskHistory | undefined;
   readonly mailmap?: Mailmap | Missing | undefined;
   readonly tests?: TestHistory | undefined;
@@ -30,6 +32,8 @@ export interface Snapshot {
   readonly earlierPrs?: readonly PullRequest[] | undefined;
   /** Those that had started by the cutoff, whatever `since` is, in no particular order. */
   readonly attempts?: readonly Attempt[] | undefined;
+  /** Those with an iteration in the window, by name. */
+  readonly loops?: readonly Loop[] | undefined;
   /** The task files beneath the snapshot commit, whatever `since` is. */
   readonly tasks?: TaskHistory | undefined;
   /** What each change in the window did to the tests. */

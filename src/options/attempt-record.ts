@@ -4,9 +4,9 @@ import { ROLES } from '../model/attempt.js';
 import { amount, text, wholeNumber } from './fields.js';
 import { readingOptions } from './reading.js';
 
-const commitId = text.regex(COMMIT_ID, 'expected a commit id, as `git rev-parse HEAD` prints');
+export const commitId = text.regex(COMMIT_ID, 'expected a commit id, as `git rev-parse HEAD` prints');
 
-const yesOrNo = z.union([z.boolean(), z.stringbool()], { error: 'expected yes or no' });
+export const yesOrNo = z.union([z.boolean(), z.stringbool()], { error: 'expected yes or no' });
 
 export const recordAttemptOptions = z.strictObject({
   attempts: text.describe('The ledger to add to, in JSON Lines; it is created if need be'),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { commaList, paths, seconds, text, toggle } from './fields.js';
 import { identityOptions } from './identity.js';
+import { iterationFiles, loopOptions } from './loop.js';
 import { readingOptions, repositoryOptions } from './reading.js';
 import { attemptFiles, stallOptions } from './stall.js';
 
@@ -8,6 +9,7 @@ import { attemptFiles, stallOptions } from './stall.js';
 export const evidenceOptions = {
   prs: paths.optional().describe('Pull-request exports: files or folders'),
   attempts: attemptFiles.optional(),
+  iterations: iterationFiles.optional(),
 };
 
 export const EVIDENCE_KINDS = z.object(evidenceOptions).keyof().options;
@@ -31,6 +33,7 @@ export const auditOptions = z.strictObject({
   ...readingOptions,
   ...identityOptions,
   ...stallOptions,
+  ...loopOptions,
   only: commaList.optional().describe('Run only these analyzers'),
   title: text.optional().describe('A title for the report'),
   tasks: toggle.optional().describe('Replay task files from history: Ralph, Beads, Backlog.md, Taskmaster'),
