@@ -1,5 +1,7 @@
-import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { onExit } from 'signal-exit';
 
 /** Writes a draft beside `path`, and moves it into place only once `accept` has read it and not thrown. */
 export async function writeAside<T>(
@@ -8,7 +10,9 @@ export async function writeAside<T>(
   accept: (draft: string) => Promise<T>,
 ): Promise<T> {
   await mkdir(dirname(path), { recursive: true });
-  const staging = await mkdtemp(join(dirname(path), '.recount-'));
+  const staging = mkdtempSync(join(dirname(path), '.recount-'));
+  const clear = (): void => rmSync(staging, { recursive: true, force: true });
+  const forget = onExit(clear);
   try {
     const draft = join(staging, basename(path));
     await writeFile(draft, text, { flush: true });
@@ -16,6 +20,7 @@ export async function writeAside<T>(
     await rename(draft, path);
     return result;
   } finally {
-    await rm(staging, { recursive: true, force: true });
+    clear();
+    forget();
   }
 }

@@ -1,6 +1,8 @@
 /** The value that a claim is about. */
-import { relative, resolve, sep } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { readEvidence, type Evidence } from '../../audit.js';
+import { slashed } from '../../inputs/files/expand.js';
+import { locate } from '../../inputs/files/home-alias.js';
 import { invalid } from '../../model/errors.js';
 import type { Input, Metric, Report } from '../../model/report.js';
 import type { Records } from '../../model/snapshot.js';
@@ -19,10 +21,10 @@ export interface Recomputed {
 }
 
 function filesAt(given: string, inputs: readonly Input[], root: string): Input[] {
-  const wanted = relative(resolve(root), resolve(root, given)).split(sep).join('/');
-  const files = inputs.filter(({ path }) => path === wanted || path.startsWith(`${wanted}/`));
+  const place = resolve(root, given);
+  const files = inputs.filter(({ path }) => (locate(root, path) + sep).startsWith(place + sep));
   if (files.length > 0) return files;
-  const paths = inputs.map(({ path }) => path);
+  const [wanted, paths] = [slashed(root, place), inputs.map(({ path }) => path)];
   throw invalid({
     code: 'unknown-input',
     message: `where.input names ${wanted}, which the audit did not read`,

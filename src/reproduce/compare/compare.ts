@@ -1,7 +1,7 @@
 import { ANALYZERS } from '../../analyzers/table.js';
 import { readReport } from '../../inputs/report.js';
 import { invalid, refused } from '../../model/errors.js';
-import { groupedBy } from '../../model/order.js';
+import { groupedBy, sortedBy } from '../../model/order.js';
 import { counted, readableNumber } from '../../model/readable.js';
 import type { Report } from '../../model/report.js';
 import type { Verdict, VerdictFinding } from '../../model/verdict.js';
@@ -104,7 +104,12 @@ export async function compare(options: CompareOptions): Promise<Verdict> {
     ...refusals(reasons),
   ];
 
-  const known = comparable.filter((pair) => pair.before.value !== null || pair.after.value !== null);
+  // A chart draws only its first rows, so the targets lead, and lesser figures come last.
+  const known = sortedBy(
+    comparable.filter((pair) => pair.before.value !== null || pair.after.value !== null),
+    ({ metric: { id, spec } }) => (targets.some(({ metric }) => metric.id === id) ? 0 : spec.isMinor ? 2 : 1),
+    (pair) => comparable.indexOf(pair),
+  );
   const sharedIds = new Set(shared.map(({ metric }) => metric.id));
   const unpaired = Object.keys({ ...before.metrics, ...after.metrics }).filter(
     (id) => isChosen(id) && !sharedIds.has(id),

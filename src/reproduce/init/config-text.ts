@@ -1,10 +1,9 @@
 /** A config as commented YAML. Each comment is its option's own description. */
 import { stringify } from 'yaml';
+import * as z from 'zod';
 import { auditOptions, EVIDENCE_KINDS } from '../../options/audit.js';
 
-const DESCRIPTIONS = new Map(
-  Object.entries(auditOptions.shape).map(([key, { description }]) => [key, description]),
-);
+const { properties = {} } = z.toJSONSchema(auditOptions, { io: 'input', unrepresentable: 'any' });
 
 /** Shown commented out where they are not set. */
 const EXAMPLES: Readonly<Record<string, unknown>> = {
@@ -14,6 +13,7 @@ const EXAMPLES: Readonly<Record<string, unknown>> = {
   tz: 'Asia/Tokyo',
   ...Object.fromEntries(EVIDENCE_KINDS.map((kind) => [kind, [`${kind}.json`]])),
   tasks: true,
+  tests: true,
   shared_accounts: ['shared-account'],
 };
 
@@ -32,7 +32,9 @@ function entry(key: string, value: unknown, prefix: string): string {
   const lines = stringify({ [key]: value }, { lineWidth: 0, version: '1.1' })
     .trimEnd()
     .split('\n');
-  return `# ${DESCRIPTIONS.get(key) ?? key}\n${lines.map((line) => `${prefix}${line}\n`).join('')}`;
+  const property = properties[key];
+  const description = typeof property === 'object' ? property.description : undefined;
+  return `# ${description ?? key}\n${lines.map((line) => `${prefix}${line}\n`).join('')}`;
 }
 
 export function configText(options: Readonly<Record<string, unknown>>): string {

@@ -6,7 +6,14 @@ import type { Remark, Report, Subject } from '../../model/report.js';
 import type { VerdictFinding } from '../../model/verdict.js';
 import { auditOptions, sourceOptions, type AuditSettings } from '../../options/audit.js';
 import { surplus } from '../surplus.js';
-import { analyzersIn, changedFields, resultDifferences, textOf, type Difference } from './differences.js';
+import {
+  absentFrom,
+  analyzersIn,
+  changedFields,
+  resultDifferences,
+  textOf,
+  type Difference,
+} from './differences.js';
 
 export function subjectDiffers(field: string, how: string): VerdictFinding {
   return { code: 'subject-differs', message: `${field}: ${how}.`, field };
@@ -71,7 +78,7 @@ export function methodChanges({ methods }: Subject): VerdictFinding[] {
  */
 export function remarkDifferences(held: Report, fresh: Report): VerdictFinding[] {
   const [ours, theirs] = [held.subject.remarks, fresh.subject.remarks];
-  const isSameRelease = held.tool.version === fresh.tool.version;
+  const isSameRelease = held.tool.version === fresh.tool.version && absentFrom(held, fresh).length === 0;
   const isExact = isSameRelease && held.subject.inputs.every(({ folder }) => folder === undefined);
   const codes = new Set(ours.map(({ code, level }) => `${level} ${code}`));
   const lacking = isExact
