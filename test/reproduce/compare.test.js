@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { compare, render } from '../../src/index.js';
 import { ledgerOf } from '../support/attempts.js';
 import { at, auditOf, ghRow } from '../support/audit.js';
+import { importHistory } from '../support/repository.js';
 import { codesOf, forged, PRS, saved } from './support.js';
 
 const compared = async (before, after, options) =>
@@ -168,4 +169,11 @@ test('an edited report, and reports with nothing in common, are refused', async 
     exitCode: 3,
   });
   await expect(compared(report, stalls({ A: 'n' }))).rejects.toMatchObject({ code: 'nothing-to-compare' });
+});
+
+test('an export decides what counts as one change to tests, so both reports need one or neither', async () => {
+  const options = { repo: importHistory([{}, {}]).dir, tests: true };
+  const verdict = await compared(auditOf({}, options), auditOf({ prs: PRS }, options));
+  expect(refusedIn(verdict)).toContain('tests.changes');
+  expect(rowOf(verdict, 'commits.total')).toMatchObject({ before: 2, after: 2 });
 });

@@ -12,6 +12,15 @@ const nothing: Reaches = () => false;
 const isOverCommits: Reaches = ({ id }) => id.split('.').includes('commits');
 const isJudged: Reaches = ({ analyzerId, spec }) => analyzerId === 'stall' && spec.aggregate !== 'count';
 
+/** Evidence that an analyzer runs without, but then counts or judges otherwise. */
+const ALSO_READ: Readonly<Record<string, readonly string[]>> = {
+  tests: ['prs'],
+  done: ['repository', 'keys'],
+  runs: ['repository', 'keys'],
+};
+
+const alsoRead = ({ analyzerId }: KnownMetric): readonly string[] => ALSO_READ[analyzerId] ?? [];
+
 /** Options whose reach is not that of the analyzers which declare them. */
 const REACH: Readonly<Record<string, Reaches>> = {
   title: nothing,
@@ -23,7 +32,8 @@ const REACH: Readonly<Record<string, Reaches>> = {
   // These two switch a kind of evidence on, which `evidenceFor` compares.
   tasks: nothing,
   tests: nothing,
-  pr_author: (metric) => metric.analyzer.needs.includes('prs') && !isOverCommits(metric),
+  pr_author: (metric) =>
+    [...metric.analyzer.needs, ...alsoRead(metric)].includes('prs') && !isOverCommits(metric),
   fast_merge: ({ id }) => id.includes('fast'),
   quantile: ({ spec }) => spec.aggregate === 'p95',
   progress: isJudged,
@@ -50,12 +60,15 @@ function optionsFor(metric: KnownMetric, { subject }: Report): [string, string][
     ]);
 }
 
-/** The kinds of record that are pooled in the metric. */
-function evidenceFor(metric: KnownMetric, { subject: { inputs, options } }: Report): string {
-  const kinds = isOverCommits(metric) ? [] : metric.analyzer.needs;
-  return kinds
-    .filter((kind) => options[kind] === true || inputs.some((input) => input.kind === kind))
-    .join(' and ');
+/** The kinds of evidence that reach the metric. An analyzer's one need is met wherever it ran. */
+function evidenceFor(metric: KnownMetric, { subject: { commit, inputs, options } }: Report): string {
+  const { needs } = metric.analyzer;
+  const pooled = needs.length > 1 && !isOverCommits(metric) ? needs.filter((kind) => kind !== 'history') : [];
+  const isGiven = (kind: string): boolean =>
+    kind === 'repository'
+      ? commit !== null
+      : options[kind] === true || inputs.some((input) => input.kind === kind);
+  return [...pooled, ...alsoRead(metric)].filter(isGiven).join(' and ');
 }
 
 /** Under `auto`, the same option can stand for different rules: the records decide. */
@@ -69,7 +82,7 @@ function definitionIn(report: Report, metric: KnownMetric): Map<string, string> 
     ['the method version', String(report.subject.methods[metric.analyzerId])],
     ['the unit', String(report.metrics[metric.id]?.unit)],
     ...optionsFor(metric, report),
-    ['the evidence behind the denominator', evidenceFor(metric, report)],
+    ['the evidence behind it', evidenceFor(metric, report)],
   ]);
 }
 
