@@ -22,7 +22,7 @@ const secret = fc.string({ maxLength: 8 }).map((text) => `${SECRET}${text}`);
 const login = fc.constantFrom(
   ...['a', 'A', 'b', 'b[bot]', 'c@example.test'].map((name) => `${SECRET}-${name}`),
   `project_7_bot_${SECRET}`,
-  ...['app/dependabot', 'Copilot', 'coderabbitai', 'claude', 'claude[bot]'],
+  ...'app/dependabot Copilot coderabbitai claude claude[bot]'.split(' '),
 );
 const account = fc.option(
   login.map((name) => ({ login: name, name: `${SECRET} Name`, email: `${SECRET}@example.test` })),
@@ -214,7 +214,7 @@ test.each([
   };
   const root = scratch({ 'in/prs.json': PRS, ...others });
   const state = () => [
-    readdirSync(root, { recursive: true }).sort(),
+    new Set(readdirSync(root, { recursive: true })),
     sha256(join(root, 'in/prs.json')),
     sha256(join(root, 'key')),
   ];
