@@ -59,7 +59,8 @@ export function parseYaml<Schema extends z.ZodType>(
   if (error) throw malformed(error, error.pos[0]);
   visit(document, {
     Pair: (_, { value }) =>
-      value === null || (isScalar(value) && value.value === null) ? visit.REMOVE : undefined,
+      // A key with no colon stays, to be refused: it is the tail of a value that a comma cut short.
+      isScalar(value) && value.value === null ? visit.REMOVE : undefined,
     Scalar(_, scalar) {
       if (typeof scalar.value === 'number') scalar.value = scalar.source;
     },
