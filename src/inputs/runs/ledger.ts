@@ -1,0 +1,118 @@
+/** Run reports and ledgers of them, as they were written: nothing is checked against anything yet. */
+import { stat } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import type { Contract } from '../../model/contract.js';
+import { invalid, type Place } from '../../model/errors.js';
+import { groupedBy } from '../../model/order.js';
+import type { Entry, RecordedRun } from '../../model/run.js';
+import { isFields, type Fields } from '../files/field-names.js';
+import { parseRecord } from '../files/fields.js';
+import type { InputFile, Inputs } from '../files/inputs.js';
+import { checkVersion, contractFromBytes, contractFromObject, readContract } from './contract.js';
+import { entriesOf, LINE_FIELDS, lineSchema, shaped, type Line } from './line.js';
+import { runIdOf } from './seals.js';
+import { attestationsIn, isAttestation, type Attestation } from './statement.js';
+
+export const CONTRACT_NAME = 'contract.json';
+
+export interface LedgerLine {
+  readonly line: Line;
+  readonly file: InputFile;
+  readonly place: Place;
+}
+
+export interface Ledger {
+  readonly lines: readonly LedgerLine[];
+  /** Those that stand by themselves, in no line of a run. */
+  readonly attestations: readonly Attestation[];
+}
+
+/** A run whose attestations have not been opened. */
+export interface WrittenRun extends RecordedRun {
+  readonly attestations: readonly Attestation[];
+}
+
+export interface LedgerOptions {
+  /** For an audit of a ledger that is in use. A gate must not skip what may be a failure or a rollback. */
+  readonly skipHalfWrittenLine?: boolean;
+  /** Sees each record first, and returns true for one that is no run report and that it has dealt with. */
+  readonly takeOther?: ((record: Fields, file: InputFile, line: number) => boolean) | undefined;
+}
+
+export async function readLedger(files: readonly InputFile[], options: LedgerOptions = {}): Promise<Ledger> {
+  const lines: LedgerLine[] = [];
+  const attestations: Attestation[] = [];
+  for (const file of files) {
+    const visit = (record: unknown, at: number): void => {
+      const place = { path: file.path, line: at };
+      if (isFields(record) && options.takeOther?.(record, file, at)) return;
+      if (isAttestation(record)) return void attestations.push(...attestationsIn(record, place));
+      if (!isFields(record) || 'write_scope' in record) {
+        const message = isFields(record)
+          ? 'this is a contract, not a run report'
+          : 'this is not a run report';
+        throw invalid({
+          code: 'invalid-run-report',
+          message,
+          remedy: 'Give what `recount record` wrote.',
+          place,
+        });
+      }
+      const fields = shaped(record);
+      checkVersion(fields['schema_version'], place);
+      lines.push({ line: parseRecord(lineSchema, fields, file, at), file, place });
+    };
+    await file.records(visit, {
+      fields: LINE_FIELDS,
+      skipHalfWrittenLine: options.skipHalfWrittenLine ?? false,
+    });
+  }
+  return { lines, attestations };
+}
+
+export type ContractFinder = (line: LedgerLine, runHasOwn: boolean) => Promise<Contract | null>;
+
+/** A run's contract is its `contract` field: an object, the text of a file, or a path. Else it is the file beside it. */
+export function contractFinder(inputs: Inputs, kind: string): ContractFinder {
+  const known = new Map<string, Promise<Contract | null>>();
+  const read = async (path: string, isOptional: boolean): Promise<Contract | null> => {
+    const exists = !isOptional || (await stat(path).catch(() => undefined))?.isFile();
+    return exists ? readContract(await inputs.file(kind, { path })) : null;
+  };
+  return async ({ line: { contract }, file, place }, runHasOwn) => {
+    if (typeof contract === 'string' && /^\s*\{/.test(contract))
+      return contractFromBytes(Buffer.from(contract), place);
+    if (contract !== undefined && typeof contract !== 'string') return contractFromObject(contract, place);
+    if (contract === undefined && runHasOwn) return null;
+    const path = resolve(dirname(file.absolutePath), contract ?? CONTRACT_NAME);
+    const key = `${contract === undefined} ${path}`;
+    if (!known.has(key)) known.set(key, read(path, contract === undefined));
+    return known.get(key) ?? null;
+  };
+}
+
+/** In the order of their ids. A loose attestation joins the run that it names; one that names none joins no run. */
+export async function runsIn(
+  { lines, attestations }: Ledger,
+  contractOf: ContractFinder,
+): Promise<WrittenRun[]> {
+  const loose = new Map(groupedBy(attestations, (attestation) => runIdOf(attestation) ?? null));
+  const runs: WrittenRun[] = [];
+  for (const [id, own] of groupedBy(lines, ({ line }) => line.run_id)) {
+    const hasOwn = own.some(({ line }) => line.contract !== undefined);
+    const entries: Entry[] = [];
+    for (const each of own) {
+      const contract = await contractOf(each, hasOwn);
+      for (const entry of entriesOf(each.line))
+        entries.push(entry.stage === 'details' ? { ...entry, contract } : entry);
+    }
+    const carried = own.flatMap(({ line, place }) => attestationsIn(line.attestations ?? [], place));
+    runs.push({
+      id,
+      place: own[0]?.place ?? { path: '' },
+      entries,
+      attestations: [...carried, ...(loose.get(id) ?? [])],
+    });
+  }
+  return runs;
+}

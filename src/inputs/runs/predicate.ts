@@ -1,0 +1,51 @@
+/** Evaluates a contract's CEL predicate on what a readback observed. It has no access to anything else. */
+import type { ASTNode } from '@marcbachmann/cel-js';
+import { messageOf } from '../../model/errors.js';
+import type { Json } from '../../model/report.js';
+import type { Evaluation } from '../../model/run.js';
+
+const LOOPS = new Set(['all', 'exists', 'exists_one', 'map', 'filter']);
+
+const isNode = (value: unknown): value is ASTNode =>
+  value instanceof Object && 'op' in value && 'args' in value;
+
+/** What could run for ever on an observation that the worker chose: a regular expression, or a loop in a loop. */
+function unboundedPart(value: unknown, isInLoop: boolean): string | undefined {
+  if (Array.isArray(value)) return value.map((item) => unboundedPart(item, isInLoop)).find(Boolean);
+  if (!isNode(value)) return undefined;
+  if (value.op !== 'call' && value.op !== 'rcall') return unboundedPart(value.args, isInLoop);
+  if (value.args[0] === 'matches') return 'matches(), for which use contains, startsWith or endsWith';
+  if (value.op === 'call' || !LOOPS.has(value.args[0])) return unboundedPart(value.args, isInLoop);
+  if (isInLoop) return 'a loop inside a loop';
+  return unboundedPart(value.args[1], false) ?? unboundedPart(value.args[2], true);
+}
+
+/** As maps, keys such as `constructor` are only keys. Every JSON number is a CEL double. */
+function celValue(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(celValue);
+  return value instanceof Object ? celMap(value) : value;
+}
+
+function celMap(fields: object): Map<string, unknown> {
+  return new Map(Object.entries(fields).map(([key, value]) => [key, celValue(value)]));
+}
+
+export async function evaluatePredicate(
+  predicate: string,
+  observed: Readonly<Record<string, Json>>,
+): Promise<Evaluation> {
+  const { parse } = await import('@marcbachmann/cel-js');
+  try {
+    const program = parse(predicate);
+    const unbounded = unboundedPart(program.ast, false);
+    if (unbounded !== undefined) return { outcome: 'unsupported', detail: unbounded };
+    const value: unknown = program(celMap(observed));
+    if (typeof value === 'boolean') return { outcome: value ? 'true' : 'false', detail: String(value) };
+    return { outcome: 'false', detail: 'a value that is neither true nor false' };
+  } catch (error) {
+    return {
+      outcome: 'error',
+      detail: `an error: ${messageOf(error).split('\n', 1)[0]?.slice(0, 200).toWellFormed()}`,
+    };
+  }
+}

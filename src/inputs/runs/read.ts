@@ -1,0 +1,109 @@
+/** Runs, with all that can be worked out about each entry before any cutoff: seals, git's facts and predicates. */
+import { basename } from 'node:path';
+import type { Repository } from '../../git/repository.js';
+import { readableNumber } from '../../model/readable.js';
+import { runOf, termsOf } from '../../model/run-view.js';
+import type { Entry, RecordedRun, ResultFacts } from '../../model/run.js';
+import type { OnProgress } from '../../model/snapshot.js';
+import type { InputRef, Inputs } from '../files/inputs.js';
+import { landingFacts, resultFacts } from './git-facts.js';
+import { parseKeys, type TrustedKey } from './keys.js';
+import {
+  CONTRACT_NAME,
+  contractFinder,
+  readLedger,
+  runsIn,
+  type LedgerOptions,
+  type WrittenRun,
+} from './ledger.js';
+import { evaluatePredicate } from './predicate.js';
+import { runIdOf, sealedEntries } from './seals.js';
+
+export interface Witnesses {
+  readonly repository: Repository | undefined;
+  readonly keys: readonly TrustedKey[];
+}
+
+export async function checkRun(
+  { attestations, ...written }: WrittenRun,
+  { repository, keys }: Witnesses,
+): Promise<RecordedRun> {
+  const all = [...written.entries];
+  const plain = runOf(written);
+  for (const attestation of attestations) {
+    for (const link of await sealedEntries(attestation, plain, keys)) {
+      // Provenance often has no time, and is then known from when the run recorded its build.
+      all.push({
+        ...link,
+        knownAt: link.knownAt ?? (link.stage === 'build' ? (plain.build?.at ?? null) : null),
+      });
+    }
+  }
+  const run = attestations.length > 0 ? runOf({ ...written, entries: all }) : plain;
+  const { contract, baseSha } = termsOf(run);
+  const results = new Map<string | null, Promise<ResultFacts>>();
+  const factsOf = (git: Repository, sha: string | null): Promise<ResultFacts> => {
+    const facts = results.get(sha) ?? resultFacts(git, sha, baseSha);
+    results.set(sha, facts);
+    return facts;
+  };
+
+  async function withFacts(entry: Entry): Promise<Entry> {
+    if (entry.stage === 'readback' && entry.observed && contract?.predicate) {
+      return { ...entry, evaluation: await evaluatePredicate(contract.predicate, entry.observed) };
+    }
+    if (!repository) return entry;
+    if (entry.stage === 'result') return { ...entry, git: await factsOf(repository, entry.sha) };
+    if (entry.stage !== 'landing') return entry;
+    const work =
+      run.result && contract?.landing !== 'exact' ? await factsOf(repository, run.result.sha) : undefined;
+    return { ...entry, git: await landingFacts(repository, entry.sha, work) };
+  }
+
+  const entries: Entry[] = [];
+  for (const entry of all) entries.push(await withFacts(entry));
+  return { ...written, entries };
+}
+
+export interface RunSources extends Pick<LedgerOptions, 'takeOther'> {
+  readonly repository?: Repository | undefined;
+  /** Files of trusted keys. */
+  readonly keys?: readonly InputRef[] | undefined;
+  readonly onProgress?: OnProgress | undefined;
+}
+
+const isLedgerFile = (path: string): boolean =>
+  /\.(?:jsonl?|ndjson|csv|tsv)(?:\.gz)?$/i.test(path) &&
+  ![CONTRACT_NAME, 'keys.json'].includes(basename(path));
+
+/** The runs of some ledgers, by id. Files are hashed under the kinds `runs`, `contract` and `keys`. */
+export async function readRuns(
+  inputs: Inputs,
+  refs: readonly InputRef[],
+  sources: RunSources = {},
+): Promise<RecordedRun[]> {
+  const { repository, takeOther, onProgress } = sources;
+  const keys: TrustedKey[] = [];
+  for (const file of await inputs.files('keys', sources.keys ?? []))
+    keys.push(...(await parseKeys(await file.text(), file.path)));
+  const ledger = await readLedger(await inputs.files('runs', refs, isLedgerFile), {
+    skipHalfWrittenLine: true,
+    // In a folder, contracts lie among the reports that name them.
+    takeOther: (record, file, line) =>
+      ('write_scope' in record && 'source' in file && file.source !== file.path) ||
+      (takeOther?.(record, file, line) ?? false),
+  });
+  const written = await runsIn(ledger, contractFinder(inputs, 'contract'));
+  const ids = new Set<string | undefined>(written.map(({ id }) => id));
+  for (const { place } of ledger.attestations.filter((attestation) => !ids.has(runIdOf(attestation)))) {
+    const message =
+      'An attestation names no run of the ledger, and was not used. Add provenance with `recount record build`.';
+    inputs.remark({ code: 'unused-attestation', level: 'warning', message, path: place.path });
+  }
+  const runs: RecordedRun[] = [];
+  for (const run of written) {
+    runs.push(await checkRun(run, { repository, keys }));
+    onProgress?.(`Checked ${readableNumber(runs.length)} of ${readableNumber(written.length)} runs`);
+  }
+  return runs;
+}

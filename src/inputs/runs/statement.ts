@@ -1,0 +1,67 @@
+/** in-toto statements, bare or in the wrappers that tools hand them out in. */
+import * as z from 'zod';
+import { invalid, type Place, type RecountError } from '../../model/errors.js';
+import { isFields } from '../files/field-names.js';
+import { recordError } from '../files/fields.js';
+import { parseWhole } from '../files/json-records.js';
+import { envelopeSchema, payloadOf, type Envelope } from './dsse.js';
+
+export const PAYLOAD_TYPE = 'application/vnd.in-toto+json';
+export const STATEMENT_TYPE = 'https://in-toto.io/Statement/v1';
+/** Its predicate is a line of a run report with one stage, `contract_sha` and `signed_at`. */
+export const STAGE_PREDICATE = 'urn:recount:stage:1';
+
+const statementSchema = z.object({
+  _type: z.string().regex(/^https:\/\/in-toto\.io\/Statement\/v(?:1|0\.1)$/, 'expected an in-toto statement'),
+  subject: z.array(z.object({ digest: z.record(z.string(), z.string()) })).min(1),
+  predicateType: z.string(),
+  predicate: z.record(z.string(), z.unknown()).default({}),
+});
+
+export type Statement = z.output<typeof statementSchema>;
+
+export interface Attestation {
+  /** Parsed from exactly the bytes that the envelope's signatures cover. */
+  readonly statement: Statement;
+  readonly envelope: Envelope | undefined;
+  readonly place: Place;
+}
+
+export function badAttestation(message: string, place: Place, remedy?: string): RecountError {
+  remedy ??=
+    'Give what `recount attest` wrote, or SLSA provenance as a statement, an envelope or a Sigstore bundle.';
+  return invalid({ code: 'invalid-attestation', message, remedy, place });
+}
+
+export function checked<T>(schema: z.ZodType<T>, value: unknown, place: Place): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw badAttestation(`in an attestation, ${recordError(parsed.error, value, place).message}`, place);
+}
+
+/** A Sigstore bundle, a row of `gh attestation verify`, and the lists of GitHub's and npm's APIs. */
+const WRAPPERS = ['dsseEnvelope', 'bundle', 'attestation', 'attestations'];
+
+export function isAttestation(record: unknown): boolean {
+  return (
+    isFields(record) &&
+    !('run_id' in record) &&
+    ['payloadType', '_type', ...WRAPPERS].some((key) => key in record)
+  );
+}
+
+export function attestationsIn(value: unknown, place: Place): Attestation[] {
+  if (Array.isArray(value)) return value.flatMap((item) => attestationsIn(item, place));
+  if (!isFields(value) || !isAttestation(value)) throw badAttestation('this is not an attestation', place);
+  const wrapper = WRAPPERS.find((key) => key in value);
+  if (wrapper !== undefined) return attestationsIn(value[wrapper], place);
+  if ('_type' in value)
+    return [{ statement: checked(statementSchema, value, place), envelope: undefined, place }];
+  const envelope = checked(envelopeSchema, value, place);
+  const payload = /^application\/vnd\.in-toto(?:\.[\w-]+)?\+json$/.test(envelope.payloadType)
+    ? parseWhole(payloadOf(envelope).toString(), place.path, place.line ?? 1)
+    : undefined;
+  if (payload === undefined)
+    throw badAttestation("the envelope's payload is not an in-toto statement", place);
+  return [{ statement: checked(statementSchema, payload, place), envelope, place }];
+}

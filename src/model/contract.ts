@@ -1,0 +1,68 @@
+/** In order. A state is proven only when all before it are. */
+export const STATES = [
+  'ACCEPTED',
+  'WORKER_EXITED',
+  'LANDING_READY',
+  'LANDED',
+  'DEPLOYED',
+  'VERIFIED',
+] as const;
+export type State = (typeof STATES)[number];
+
+/** Each ends a run, wherever it had got to. */
+export const ENDINGS = ['FAILED', 'ROLLED_BACK'] as const;
+export type Ending = (typeof ENDINGS)[number];
+
+/** The stages that are links of the chain, in the order in which they must happen. */
+export const STAGES = ['result', 'acceptance', 'landing', 'build', 'deploy', 'readback'] as const;
+export type Stage = (typeof STAGES)[number];
+
+/** The first state that needs each stage. */
+export const STATE_OF: Readonly<Record<Stage, State>> = {
+  result: 'WORKER_EXITED',
+  acceptance: 'LANDING_READY',
+  landing: 'LANDED',
+  build: 'DEPLOYED',
+  deploy: 'DEPLOYED',
+  readback: 'VERIFIED',
+};
+
+/** The place of a state in the chain; -1 for none. */
+export function rankOf(state: State | null): number {
+  return state === null ? -1 : STATES.indexOf(state);
+}
+
+/** Globs from the root of the repository. */
+export interface Scopes {
+  readonly writeScope: readonly string[];
+  readonly denyScope: readonly string[];
+}
+
+/** What a run must do to be done, fixed before it starts. */
+export interface Contract extends Scopes {
+  readonly runId: string;
+  readonly baseSha: string;
+  readonly acceptance: readonly { readonly name: string; readonly command: string }[];
+  readonly timeoutSeconds: number | null;
+  /** A CEL expression over what the readback observed. */
+  readonly predicate: string | null;
+  readonly landing: 'exact' | 'same-change';
+  readonly requireSigned: readonly Stage[];
+  /** The identity that the run was given to. */
+  readonly worker: string | null;
+  /** The URI that picks the source commit out of SLSA provenance. */
+  readonly repository: string | null;
+  /** The SHA-256 of its file. One that was written into a ledger as an object has one for each usual layout. */
+  readonly hashes: readonly string[];
+}
+
+const COMMIT_ID = /^[0-9a-f]{7,64}$/;
+
+export function isCommitId(text: string): boolean {
+  return COMMIT_ID.test(text);
+}
+
+/** Either may be cut short, to no fewer than 7 digits. Anything that is not an id must be equal. */
+export function isSameCommit(a: string, b: string): boolean {
+  return a === b || (isCommitId(a) && isCommitId(b) && (a.startsWith(b) || b.startsWith(a)));
+}

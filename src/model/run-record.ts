@@ -1,0 +1,109 @@
+/** The stored formats of a run, as recount writes them and as their JSON Schemas say. Readers take looser spellings. */
+import * as z from 'zod';
+import { ENDINGS, STAGES, STATES } from './contract.js';
+
+export const RUN_FORMAT = '1.0';
+export const KEYS_FORMAT = 'recount.keys/1';
+
+const name = z.string().trim().min(1);
+const at = z.iso.datetime({ offset: true });
+const commitId = z
+  .string()
+  .regex(/^[0-9a-fA-F]{7,64}$/, 'expected a commit id of 7 or more hexadecimal digits');
+
+const glob = z
+  .string()
+  .min(1)
+  .max(1024)
+  .regex(/^[^!]/, 'expected a glob with no ! before it: list exceptions in deny_scope');
+
+export const contractSchema = z
+  .looseObject({
+    schema_version: z.literal(RUN_FORMAT),
+    run_id: name,
+    base_sha: commitId.describe('The commit that the work starts from'),
+    goal: z.string().optional(),
+    write_scope: z.array(glob).describe('Globs of the paths that the run may change'),
+    deny_scope: z.array(glob).optional().describe('Globs of paths that it may not, even within write_scope'),
+    acceptance: z
+      .array(z.looseObject({ name, command: z.string().min(1) }))
+      .optional()
+      .describe('Commands that must each exit 0 on the result. recount never runs them'),
+    timeout_seconds: z.number().positive().optional().describe('From accepted_at to the result'),
+    production_readback: z
+      .looseObject({
+        predicate: z.string().min(1).optional().describe('CEL, such as response.status == 200'),
+      })
+      .optional(),
+    landing: z
+      .enum(['exact', 'same-change'])
+      .optional()
+      .describe('same-change allows squash, rebase and merge'),
+    require_signed: z
+      .union([z.boolean(), z.array(z.enum(STAGES))], {
+        error: `expected true, false or a list of ${STAGES.join(', ')}`,
+      })
+      .optional()
+      .describe('The stages that a trusted key must sign; true is all'),
+    worker: name.optional().describe('The identity that the run is given to'),
+    repository: name.optional().describe('The URI that picks the source commit out of SLSA provenance'),
+  })
+  .meta({ title: 'recount contract', description: 'What a run must do to be done' });
+
+const stage = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodType =>
+  z.looseObject({ at, ...shape }).partial();
+
+export const runReportSchema = z
+  .looseObject({
+    schema_version: z.literal(RUN_FORMAT),
+    run_id: name,
+    base_sha: commitId,
+    contract_sha: z.string().describe('The SHA-256 of the contract file'),
+    contract: z
+      .union([contractSchema, z.string()])
+      .describe('For an audit: the contract, the text of its file, or its path from this file'),
+    accepted_at: at,
+    claimed_state: z.enum([...STATES, ...ENDINGS]),
+    claimed_at: at,
+    worker: z.looseObject({ identity: name, model: name, provider: name, version: name }).partial(),
+    result: stage({
+      sha: commitId,
+      exit_code: z.int(),
+      clean_tree: z.boolean(),
+      detached_head: z.boolean(),
+      changed_paths: z.array(z.string()),
+    }),
+    acceptance: z.array(
+      stage({ name, command: z.string(), exit_code: z.int(), sha: commitId, clean_tree: z.boolean() }),
+    ),
+    landing: stage({ sha: commitId, by: name }),
+    build: stage({ source_sha: commitId, artifact: name }),
+    deploy: stage({ revision: name, artifact: name }),
+    readback: stage({ serving_revision: name, predicate: z.string(), observed: z.looseObject({}) }),
+    failure: stage({ stage: name, reason: z.string() }),
+    rollback: stage({ revision: name }),
+    escaped_defect: stage({}),
+    attestations: z.array(z.looseObject({})).describe('DSSE envelopes of signed stages, or SLSA provenance'),
+    retries: z.int().min(0),
+    takeover_minutes: z.number().min(0),
+    tokens: z.int().min(0),
+    cost_usd: z.number().min(0),
+  })
+  .partial()
+  .required({ run_id: true })
+  .meta({ title: 'recount run report', description: 'Stages of a run. Lines with one run_id add up' });
+
+export const keysSchema = z
+  .strictObject({
+    $schema: z.string().optional(),
+    schema: z.literal(KEYS_FORMAT),
+    keys: z.array(
+      z.strictObject({
+        identity: name.describe("Who holds the key, spelt as a run's worker would be"),
+        public_key: name.describe('Ed25519 or P-256: PEM, or the base64 between its BEGIN and END lines'),
+        stages: z.array(z.enum(STAGES)).describe('The stages that its signature is trusted for'),
+        worker: z.boolean().optional().describe('A worker holds it, whatever a report calls that worker'),
+      }),
+    ),
+  })
+  .meta({ title: 'recount trusted keys', description: 'Whose signature counts, for which stage' });
