@@ -1,0 +1,22 @@
+import * as z from 'zod';
+import { commaList, text, texts, toggle } from './fields.js';
+
+/** What a merged report records of how it was asked for, as its option `merge`. */
+export const mergeChoices = z.strictObject({
+  expect: commaList.optional().describe('The repositories that must each have a report'),
+  skip_missing: toggle.optional().describe('Name in a warning those that have none, and go on'),
+});
+
+export const mergeOptions = z.strictObject({
+  report: texts
+    .refine((all) => all.length > 0, 'expected one or more')
+    .describe('Reports, or folders to search for report.json'),
+  ...mergeChoices.shape,
+  title: text.optional().describe('A title for the merged report'),
+  root: text
+    .optional()
+    .describe('The folder that paths in the merged report are relative to (default: the current one)'),
+});
+
+export type MergeOptions = z.input<typeof mergeOptions>;
+export type MergeChoices = z.output<typeof mergeChoices>;

@@ -1,0 +1,72 @@
+/** Figures can be pooled only where they answer the same question. */
+import { ANALYZERS } from '../../analyzers/table.js';
+import { invalid } from '../../model/errors.js';
+import { groupedBy } from '../../model/order.js';
+import type { Subject } from '../../model/report.js';
+import { sourceOptions } from '../../options/audit.js';
+import { textOf } from '../verify/differences.js';
+import { someOf } from './names.js';
+import type { Part } from './parts.js';
+
+/** How a repository's files were read, and which analyzers ran. They change the meaning of no metric. */
+const OWN_OPTIONS = new Set([
+  'title',
+  'columns',
+  'encoding',
+  'date_order',
+  'only',
+  'tests',
+  'skip_missing',
+  'settings_observed_at',
+]);
+
+const isShared = (option: string): boolean => !OWN_OPTIONS.has(option) && !(option in sourceOptions);
+
+/** A list of names means the same in any order. */
+const comparable = (value: unknown): string =>
+  Array.isArray(value) ? `[${value.map(textOf).sort().join(',')}]` : textOf(value ?? undefined);
+
+function refuseMixed(parts: readonly Part[], code: string, what: string, of: (part: Part) => unknown): void {
+  const groups = groupedBy(parts, (part) => comparable(of(part)));
+  if (groups.length < 2) return;
+  const sides = groups.map(([value, group]) => `${value} in ${someOf(group.map(({ path }) => path))}`);
+  throw invalid({
+    code,
+    message: `the reports differ in ${what}: ${sides.slice(0, 3).join('; ')}${sides.length > 3 ? '; and more' : ''}`,
+    remedy: 'Audit every repository with one release of recount, and with the same cutoff and options.',
+  });
+}
+
+function methodsOf(parts: readonly Part[]): Subject['methods'] {
+  const methods = Object.fromEntries(parts.flatMap(({ report }) => Object.entries(report.subject.methods)));
+  for (const [id, version] of Object.entries(methods)) {
+    const ran = parts.filter(({ report }) => id in report.subject.methods);
+    refuseMixed(ran, 'mixed-methods', `the version of the method ${id}`, (p) => p.report.subject.methods[id]);
+    if (version <= (ANALYZERS[id]?.version ?? 0)) continue;
+    throw invalid({
+      code: 'invalid-report',
+      message: `this release has no version ${version} of the method ${id}`,
+      remedy: 'Merge with the release of recount that made the reports, or a later one.',
+      place: ran[0] && { path: ran[0].path },
+    });
+  }
+  return methods;
+}
+
+/** What the reports have in common. It refuses them unless that is all that gives a figure its meaning. */
+export function agreedSubject(parts: readonly Part[]): Omit<Subject, 'inputs' | 'remarks'> {
+  const subjects = parts.map(({ report }) => report.subject);
+  for (const field of ['cutoff', 'since', 'tz'] as const)
+    refuseMixed(parts, 'mixed-cutoffs', `--${field}`, ({ report }) => report.subject[field]);
+  const methods = methodsOf(parts);
+  const recorded = subjects.flatMap(({ options }) => Object.entries(options));
+  const options = Object.fromEntries(recorded.filter(([option]) => isShared(option)));
+  for (const option of Object.keys(options)) {
+    const valueIn = ({ settings }: Part): unknown => new Map(Object.entries(settings)).get(option);
+    refuseMixed(parts, 'mixed-methods', `--${option.replaceAll('_', '-')}`, valueIn);
+  }
+  const idle = subjects.flatMap(({ not_measured }) => Object.entries(not_measured));
+  const { cutoff = null, since = null, tz = 'UTC' } = subjects[0] ?? {};
+  const not_measured = Object.fromEntries(idle.filter(([id]) => !(id in methods)));
+  return { commit: null, cutoff, since, tz, options, methods, not_measured };
+}

@@ -1,0 +1,54 @@
+/** Merges again the reports that a merged report pins. Their own sources are for their own `verify`. */
+import { dirname } from 'node:path';
+import { locate } from '../../inputs/files/home-alias.js';
+import { openInputs } from '../../inputs/files/inputs.js';
+import { mergeRowsPath } from '../../model/merge-rows.js';
+import type { Report, Subject } from '../../model/report.js';
+import type { VerdictFinding } from '../../model/verdict.js';
+import { mergeChoices } from '../../options/merge.js';
+import type { VerifyOptions } from '../../options/verify.js';
+import { absentFrom, changedFields, resultDifferences } from '../verify/differences.js';
+import { rootOf } from '../verify/sources.js';
+import { remarkDifferences, subjectDiffers } from '../verify/subject.js';
+import { mergedReport } from './merge.js';
+import { REPORT_KIND, ROWS_KIND } from './merged.js';
+import { readIntactReport, readPart, type Part } from './parts.js';
+
+export const MERGE_CHECK =
+  'digests, input hashes and the merge; to check each merged report against its repository, verify that report';
+
+/** Exactly the pinned files: rows that have appeared beside a report since are not read. */
+async function pinnedParts(subject: Subject, root: string): Promise<Part[]> {
+  const inputs = openInputs({ base: root, tz: 'UTC' });
+  const pinnedRows = new Map(subject.inputs.filter(({ kind }) => kind === ROWS_KIND).map((i) => [i.path, i]));
+  const parts: Part[] = [];
+  for (const { path } of subject.inputs.filter(({ kind }) => kind === REPORT_KIND)) {
+    const [file, rows] = [{ path, absolutePath: locate(root, path) }, pinnedRows.get(mergeRowsPath(path))];
+    const rowsFile = rows && (await inputs.file(ROWS_KIND, { ...rows, path: locate(root, rows.path) }));
+    parts.push(await readPart(file, await readIntactReport(file), rowsFile, root));
+  }
+  return parts;
+}
+
+export async function mergeDifferences(held: Report, options: VerifyOptions): Promise<VerdictFinding[]> {
+  const { merge, title } = held.subject.options;
+  const choices = mergeChoices.safeParse(merge).data;
+  if (!choices) return [subjectDiffers('subject.options.merge', 'it is not what a merge records')];
+  const folder = dirname(options.report);
+  const root = await rootOf(
+    held.subject.inputs,
+    options.root ? [options.root] : ['.', folder, dirname(folder)],
+  );
+  const parts = await pinnedParts(held.subject, root);
+  const fresh = mergedReport(parts, choices, typeof title === 'string' ? title : undefined);
+  const absent = absentFrom(held, fresh);
+  const message = `Not in the report, and so not compared: ${absent.join(', ')}.`;
+  return [
+    ...changedFields({ ...held.subject, remarks: 0 }, { ...fresh.subject, remarks: 0 }).map(([field, a, b]) =>
+      subjectDiffers(`subject.${field}`, `it is ${a} in the report, and ${b} recomputed`),
+    ),
+    ...resultDifferences(held, fresh),
+    ...remarkDifferences(held, fresh),
+    ...(absent.length > 0 ? [{ code: 'not-in-report', level: 'warning' as const, message, absent }] : []),
+  ];
+}
