@@ -17,12 +17,14 @@ export type { GateTestsOptions } from './options/gate-tests.js';
 export type { InitOptions } from './options/init.js';
 export type { RecordIterationOptions } from './options/iteration-record.js';
 export type { LoopGateOptions } from './options/loop-gate.js';
+export type { MergeOptions } from './options/merge.js';
 export type { RedactOptions } from './options/redact.js';
 export type { StallGateOptions } from './options/stall-gate.js';
 export type { VerifyOptions } from './options/verify.js';
 export type { Style } from './outputs/output.js';
 export type { Result } from './render.js';
 export type { Initialised } from './reproduce/init/init.js';
+export type { AuditWithRows } from './reproduce/rows/audit-with-rows.js';
 
 /** A function whose code is loaded at its first call, so that a gate starts without what it does not use. */
 function lazy<Args extends unknown[], Value>(
@@ -33,6 +35,14 @@ function lazy<Args extends unknown[], Value>(
 
 /** Measures a repository and exported records. */
 export const audit: typeof import('./audit.js').audit = lazy(async () => (await import('./audit.js')).audit);
+/** As `audit`, with the records behind the report: for `merge`, and for a database. */
+export const auditWithRows: typeof import('./reproduce/rows/audit-with-rows.js').auditWithRows = lazy(
+  async () => (await import('./reproduce/rows/audit-with-rows.js')).auditWithRows,
+);
+/** Joins the reports of single repositories, with exact medians. */
+export const merge: typeof import('./reproduce/merge/merge.js').merge = lazy(
+  async () => (await import('./reproduce/merge/merge.js')).merge,
+);
 /** Audits, and tests each claim against what was recomputed. */
 export const check: typeof import('./reproduce/claims/check.js').check = lazy(
   async () => (await import('./reproduce/claims/check.js')).check,

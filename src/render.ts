@@ -18,7 +18,8 @@ async function present(data: Result): Promise<Presentation> {
     return (await import('./outputs/explanation.js')).presentExplanation(data);
   // Loaded here, so that a gate starts without the analyzers that it does not use.
   const { describeReport } = await import('./analyzers/describe.js');
-  return { data, document: describeReport(data), sheet: metricsSheet(data) };
+  const { describeMerged } = await import('./reproduce/merge/merged.js');
+  return { data, document: describeMerged(data, describeReport(data)), sheet: metricsSheet(data) };
 }
 
 /** A result as text in one of the output formats. The same result always gives the same text. */

@@ -13,10 +13,16 @@ export function typedAmong(flags: object, given: Readonly<Record<string, unknown
 
 /** The audit options of `--config`, overridden by the flags that were typed. */
 export async function configured(
-  { config, format, out, ...flags }: AuditOptions & Destination & { readonly config?: string | undefined },
+  {
+    config,
+    format,
+    out,
+    rows,
+    ...flags
+  }: AuditOptions & Destination & { readonly config?: string | undefined },
   given: Readonly<Record<string, unknown>>,
 ): Promise<Destination & { readonly options: AuditOptions }> {
-  if (config === undefined) return { options: flags, format, out };
+  if (config === undefined) return { options: flags, format, out, rows };
   const file = await loadConfig(config);
   const typed = typedAmong(flags, given);
   // Either way of naming the commit replaces the config's way.
@@ -25,5 +31,6 @@ export async function configured(
     options: { ...file.options, ...commit, ...typed },
     format: format ?? file.format,
     out: out ?? file.out,
+    rows: rows ?? file.rows,
   };
 }

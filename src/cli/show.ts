@@ -5,6 +5,7 @@ import { writeFolder } from './write-folder.js';
 export interface Destination {
   readonly format?: Format | undefined;
   readonly out?: string | undefined;
+  readonly rows?: string | undefined;
 }
 
 export async function show(result: Result, format: Format = 'text'): Promise<void> {
@@ -17,8 +18,13 @@ export async function showVerdict(verdict: Verdict, format?: Format): Promise<nu
   return verdict.outcome === 'pass' ? 0 : 1;
 }
 
-export async function showReport(report: Report, { format, out }: Destination): Promise<number> {
-  if (out !== undefined) writeFolder(out, await reportFiles(report));
+export async function showReport(
+  report: Report,
+  { format, out }: Destination,
+  filesBeside?: () => Map<string, string>,
+): Promise<number> {
+  if (out !== undefined)
+    writeFolder(out, new Map([...(filesBeside?.() ?? []), ...(await reportFiles(report))]));
   await show(report, format);
   return 0;
 }

@@ -9,6 +9,7 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   'explain <metric> [repo]': ["A metric's method, and the records behind it", () => import('./explain.js')],
   'compare <before> <after>': ['Two reports side by side, with targets', () => import('./compare.js')],
   'redact <prs...>': ['A pull-request export without its names and texts', () => import('./redact.js')],
+  'merge <report...>': ['Many repositories as one report', () => import('./merge.js')],
   'init [repo]': ['Write a pinned config, and print the export commands', () => import('./init.js')],
   'gate stall [repo]': [
     'Say whether an agent may be opened on a task again',

@@ -13,6 +13,7 @@ export interface Config {
   readonly claims: Claim[];
   readonly format: Format | undefined;
   readonly out: string | undefined;
+  readonly rows: string | undefined;
 }
 
 /** Reads a YAML or JSON config. Its paths are relative to its own folder. */
@@ -23,6 +24,7 @@ export async function loadConfig(path: string): Promise<Config> {
     schema: _version,
     format,
     out,
+    rows,
     claims = [],
     ...options
   } = parseYaml(await file.text(), path, configFile);
@@ -47,5 +49,6 @@ export async function loadConfig(path: string): Promise<Config> {
     })),
     format,
     out: out === undefined ? undefined : beside(out),
+    rows: rows === undefined ? undefined : beside(rows),
   };
 }

@@ -10,3 +10,7 @@ export const outputOptions = {
   ...formatOption,
   out: text.optional().describe('A folder for report.json, report.html, report.md and a CSV per table'),
 };
+
+export const rowsOption = {
+  rows: text.optional().describe('A folder for the records as cut, in JSON Lines for a database'),
+};
