@@ -24,6 +24,7 @@ export interface Attribution {
   readonly agents: readonly string[];
   /** Empty if the class is `agent`. */
   readonly hints: readonly Mark[];
+  /** This and `namesRun` are false unless the class is `agent`. */
   readonly namesModel: boolean;
   readonly namesRun: boolean;
   /** A login or an address; null for a deleted account. */
@@ -54,7 +55,7 @@ function decided(
   ids: readonly string[],
   index: MarkIndex,
 ): Attribution {
-  const marks = [...own, ...ids.toSorted().flatMap((id) => index.get(id) ?? [])];
+  const marks = [...own, ...[...new Set(ids)].sort().flatMap((id) => index.get(id) ?? [])];
   const signed = marks.filter(({ kind }) => kind === 'agent');
   const named = signed.filter(({ tool }) => tool !== UNNAMED);
   const agents = named.length > 0 ? named : signed;
@@ -62,8 +63,8 @@ function decided(
     account,
     agents: [...new Set(agents.map(({ tool }) => tool))].sort(),
     hints: agents.length > 0 ? [] : marks.filter(({ kind }) => kind === 'hint'),
-    namesModel: ids.includes(NAMES_MODEL),
-    namesRun: ids.includes(NAMES_RUN),
+    namesModel: agents.length > 0 && ids.includes(NAMES_MODEL),
+    namesRun: agents.length > 0 && ids.includes(NAMES_RUN),
   };
   // A bot or an AI reviewer counts as the author only: its co-author line credits a suggestion.
   const mark = agents[0] ?? own.find(({ kind }) => kind !== 'hint');
@@ -98,6 +99,17 @@ function remembered<Key, Value>(known: Map<Key, Value>, key: Key, make: () => Va
   let value = known.get(key);
   if (value === undefined) known.set(key, (value = make()));
   return value;
+}
+
+/** The model and the run are sought in an agent's text alone, which spares most records that search. */
+function withFacts<Result extends Attribution>(
+  attribute: (ids: readonly string[]) => Result,
+  ids: readonly string[],
+  text: string | null,
+): Result {
+  const attribution = attribute(ids);
+  const facts = text && attribution.class === 'agent' ? factsIn(text) : [];
+  return facts.length > 0 ? attribute([...ids, ...facts]) : attribution;
 }
 
 /** Make it once, and call it for each commit. `mailmap` is the snapshot's. */
@@ -162,8 +174,7 @@ export function commitAttributor(
     }
     const branch = parents.length > 1 ? MERGED_BRANCH.exec(message)?.[1] : undefined;
     if (branch !== undefined) ids.push(...branchMarks(branch, index));
-    const attribution = attribute(ids);
-    return attribution.class === 'agent' ? attribute([...ids, ...factsIn(message)]) : attribution;
+    return withFacts(attribute, ids, message);
   };
 }
 
@@ -187,5 +198,8 @@ export function pullRequestAttributor(
     return QUOTING_BOTS.has(bareLogin(author?.login ?? '')) ? () => attribute([]) : attribute;
   }
 
-  return (pr) => remembered(authors, pr.author?.login, () => forAuthor(pr.author))(scan(pr));
+  return (pr) => {
+    const attribute = remembered(authors, pr.author?.login, () => forAuthor(pr.author));
+    return withFacts(attribute, scan(pr), pr.body);
+  };
 }

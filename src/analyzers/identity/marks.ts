@@ -72,10 +72,14 @@ function anyOf(literals: readonly string[], flags: string): RegExp {
   return new RegExp(escaped.join('|') || '(?!)', flags);
 }
 
+function lineStarts(index: MarkIndex): string[] {
+  const keys = ['co-authored-by', 'assisted-by', 'generated-by', 'ai-assisted'];
+  return [...keys, ...index.of('line').map(({ literal }) => literal)];
+}
+
 /** Scans every line, not only git's trailers. Most texts cost one search that finds nothing. */
 export function lineScanner(index: MarkIndex): (text: string) => readonly string[] {
-  const keys = ['co-authored-by', 'assisted-by', 'generated-by', 'ai-assisted'];
-  const candidate = anyOf([...keys, ...index.of('line').map(({ literal }) => literal)], 'gi');
+  const candidate = anyOf(lineStarts(index), 'gi');
   return (text) => {
     candidate.lastIndex = 0;
     let ids = NONE;
@@ -93,22 +97,23 @@ export function lineScanner(index: MarkIndex): (text: string) => readonly string
 
 export function branchMarks(branch: string, index: MarkIndex): string[] {
   const name = branch.toLowerCase();
-  const ids = index.of('branch').flatMap(({ id, literal }) => (name.startsWith(literal) ? [id] : []));
-  return /-\d{17,20}$/.test(name) ? [...ids, 'form:branch-ending-in-task-number'] : ids;
+  const ids = /-\d{17,20}$/.test(name) ? ['form:branch-ending-in-task-number'] : [];
+  for (const { id, literal } of index.of('branch')) if (name.startsWith(literal)) ids.push(id);
+  return ids;
 }
 
 type Texts = Pick<PullRequest, 'body' | 'headBranch'> & Partial<Pick<PullRequest, 'marks'>>;
 
+/** The ids may repeat, and come in no order. */
 export function pullRequestScanner(index: MarkIndex): (pr: Texts) => readonly string[] {
   const inLines = lineScanner(index);
   const bodies = index.of('body').map(({ id, literal }) => ({ id, pattern: anyOf([literal], 'i') }));
+  const mayHoldMark = anyOf([...lineStarts(index), ...index.of('body').map(({ literal }) => literal)], 'i');
   return ({ body, headBranch, marks = NONE }) => {
-    const ids = [...marks, ...(headBranch ? branchMarks(headBranch, index) : NONE)];
-    if (body) {
-      ids.push(...inLines(body), ...factsIn(body));
-      for (const { id, pattern } of bodies) if (pattern.test(body)) ids.push(id);
-    }
-    return ids.length === 0 ? NONE : [...new Set(ids)].sort();
+    const ofBranch = headBranch ? branchMarks(headBranch, index) : NONE;
+    if (!body || !mayHoldMark.test(body)) return ofBranch.length === 0 ? marks : [...marks, ...ofBranch];
+    const ofBody = bodies.filter(({ pattern }) => pattern.test(body)).map(({ id }) => id);
+    return [...marks, ...ofBranch, ...inLines(body), ...ofBody];
   };
 }
 
@@ -121,5 +126,5 @@ const scanners = new WeakMap<object, (pr: Texts) => readonly string[]>();
 export function marksOf(pr: Texts, catalogue?: IdentitySettings['catalogue']): readonly string[] {
   const scan = scanners.get(catalogue ?? NONE) ?? pullRequestScanner(markIndex({ catalogue }));
   scanners.set(catalogue ?? NONE, scan);
-  return scan(pr);
+  return [...new Set([...scan(pr), ...factsIn(pr.body ?? '')])].sort();
 }

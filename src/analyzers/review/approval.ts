@@ -81,3 +81,6 @@ export function scrutinizer(settings: IdentitySettings): (pr: Reviewed) => Scrut
 export function approvalsOfCommit({ approvals }: Scrutiny, commit: string): Approval[] {
   return approvals.filter((approval) => !approval.isWithdrawn && approval.commit === commit);
 }
+
+export const NO_REVIEWS = 'the export has no reviews: add reviews to it';
+export const NO_MERGERS = 'the export does not say who merged: add mergedBy to it';

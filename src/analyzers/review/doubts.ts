@@ -5,6 +5,7 @@ import { sortedBy } from '../../model/order.js';
 import type { PullRequest } from '../../model/pull-request.js';
 
 export const NO_MERGE_COMMITS = 'the export has no merge commits: add mergeCommit to it';
+export const SEVERAL_REPOSITORIES = "the export spans several repositories: give this repository's alone";
 
 /** How far a commit's date and the forge's merge time may differ. */
 const SLACK_MS = 60_000;
@@ -22,14 +23,15 @@ export function spansRepositories(prs: readonly PullRequest[]): boolean {
   return prs.some(({ repository }) => repository !== null && repository.toLowerCase() !== first);
 }
 
-function doubtOfAll(
+/** Why the export can show no commit at all to be unexplained. `placed` are those found in the history. */
+export function doubtOfAll(
   prs: readonly PullRequest[],
   placed: ReadonlySet<PullRequest>,
   author?: string,
 ): string | undefined {
   if (author !== undefined)
     return "the export is narrowed to one author's pull requests: leave out --pr-author";
-  if (spansRepositories(prs)) return "the export spans several repositories: give this repository's alone";
+  if (spansRepositories(prs)) return SEVERAL_REPOSITORIES;
   const merged = prs.filter(({ status }) => status === 'merged');
   if (merged.length > 0 && !merged.some(({ mergeCommit }) => mergeCommit)) return NO_MERGE_COMMITS;
   return placed.size === 0 ? 'no merged pull request of the export is in this history' : undefined;
@@ -50,14 +52,10 @@ function whileUnplaced(unplaced: readonly PullRequest[]): (at: number) => boolea
   return (at) => at <= (ends[bisectRight(starts, at) - 1] ?? -Infinity);
 }
 
-/** `placed` are the pull requests that were found in the history. */
 export function doubter(
   prs: readonly PullRequest[],
   placed: ReadonlySet<PullRequest>,
-  author: string | undefined,
 ): (commit: Commit) => string | undefined {
-  const ofAll = doubtOfAll(prs, placed, author);
-  if (ofAll !== undefined) return () => ofAll;
   const unplaced = prs.filter((pr) => pr.status === 'merged' && !placed.has(pr));
   const isWhileUnplaced = whileUnplaced(unplaced);
   const accountedFor = new Set(prs.map(({ number }) => number));

@@ -6,7 +6,7 @@ import { firstParentLine, type Commit, type History } from '../../model/commit.j
 import { sortedBy } from '../../model/order.js';
 import type { PullRequest } from '../../model/pull-request.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { doubter, numberNamedBy } from './doubts.js';
+import { doubter, doubtOfAll, numberNamedBy } from './doubts.js';
 
 export type Origin =
   | { readonly kind: 'pull-request'; readonly pr: PullRequest }
@@ -18,6 +18,8 @@ export interface Reconciliation {
   readonly origins: ReadonlyMap<string, Origin>;
   /** The merged pull requests whose merge commit the snapshot reaches, on the first-parent line or off it. */
   readonly landed: ReadonlySet<PullRequest>;
+  /** Why this export could not show any commit to be unexplained. */
+  readonly unusable: string | undefined;
 }
 
 /** A forge writes the commits of a rebase merge in one go. */
@@ -114,10 +116,11 @@ export function reconcile(
     for (const [step, origin] of beneath(pr, last, earlier).entries())
       origins.set(earlier[step]?.id ?? '', origin);
   }
-  const doubt = doubter(all, placed, settings.pr_author);
+  const unusable = doubtOfAll(all, placed, settings.pr_author);
+  const doubt = unusable === undefined ? doubter(all, placed) : () => unusable;
   for (const commit of line) {
     const reason = origins.get(commit.id) === NONE ? doubt(commit) : undefined;
     if (reason !== undefined) origins.set(commit.id, { kind: 'unknown', reason });
   }
-  return { origins, landed };
+  return { origins, landed, unusable };
 }

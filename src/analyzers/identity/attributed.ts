@@ -1,0 +1,49 @@
+/** A snapshot's records with their attributions, worked out once however many analyzers ask. */
+import type { Commit } from '../../model/commit.js';
+import type { PullRequest } from '../../model/pull-request.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import type { Admitted } from '../../model/time.js';
+import type { IdentitySettings } from '../../options/identity.js';
+import {
+  commitAttributor,
+  pullRequestAttributor,
+  type Attribution,
+  type CommitAttribution,
+} from './attribution.js';
+
+/** Two lists in step. An object for each pair would cost a large export tens of megabytes. */
+export interface Attributed<Item, Result extends Attribution = Attribution> {
+  readonly records: readonly Item[];
+  readonly attributions: readonly Result[];
+}
+
+export function eachAttributed<Item, Result extends Attribution>(
+  { records, attributions }: Attributed<Item, Result>,
+  visit: (record: Item, attribution: Result) => void,
+): void {
+  records.forEach((record, at) => {
+    const attribution = attributions[at];
+    if (attribution) visit(record, attribution);
+  });
+}
+
+export function attributedCommits(
+  { commits = [], mailmap }: Snapshot,
+  settings: IdentitySettings,
+): Attributed<Commit<Admitted>, CommitAttribution> {
+  return { records: commits, attributions: commits.map(commitAttributor(settings, mailmap)) };
+}
+
+const latest = new WeakMap<object, Attributed<PullRequest> & { readonly settings: IdentitySettings }>();
+
+export function attributedPullRequests(
+  { prs = [] }: Snapshot,
+  settings: IdentitySettings,
+): Attributed<PullRequest> {
+  let known = latest.get(prs);
+  if (known?.settings !== settings) {
+    known = { records: prs, attributions: prs.map(pullRequestAttributor(settings)), settings };
+    latest.set(prs, known);
+  }
+  return known;
+}

@@ -1,0 +1,126 @@
+/** Who did the work, by the marks that tools leave. It cannot see an agent that left none. */
+import { counted, readableNumber, readableShare } from '../../model/readable.js';
+import type { Report, Results, Table } from '../../model/report.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import type { AuditSettings } from '../../options/audit.js';
+import type { Analyzer } from '../analyzer.js';
+import { allUnknown, NO_EXPORT, NO_REPOSITORY } from '../lacking.js';
+import { commitListing, pullRequestListing } from '../listings.js';
+import { measure, measureAll, rowsBehind } from '../measure.js';
+import { attributedCommits, attributedPullRequests, eachAttributed } from './attributed.js';
+import type { Attribution, CommitAttribution } from './attribution.js';
+import { censusOf, type Census } from './census.js';
+import { attributedRows } from './explain.js';
+import { commitMeasures, pullRequestMeasures } from './measures.js';
+import { provenanceMeasures, tracer, type Traced } from './provenance.js';
+import {
+  accountListing,
+  agentAccounts,
+  sharedFinding,
+  sharedFindings,
+  sharedMeasure,
+  type AgentAccount,
+} from './shared.js';
+import { attributionTables, byAuthor, tableViews } from './tables.js';
+
+interface Survey {
+  readonly commits: ReturnType<typeof attributedCommits>;
+  readonly prs: ReturnType<typeof attributedPullRequests>;
+  readonly censuses: { commits: Census<CommitAttribution> | undefined; prs: Census | undefined };
+  readonly accounts: readonly AgentAccount[];
+}
+
+function survey(snapshot: Snapshot, settings: AuditSettings): Survey {
+  const [commits, prs] = [attributedCommits(snapshot, settings), attributedPullRequests(snapshot, settings)];
+  const { tz } = snapshot.window;
+  const censuses = {
+    commits: snapshot.commits && censusOf(commits, ({ authoredAt }) => authoredAt, tz),
+    prs: snapshot.prs && censusOf(prs, ({ createdAt }) => createdAt, tz),
+  };
+  return { commits, prs, censuses, accounts: agentAccounts(censuses) };
+}
+
+function analyze(snapshot: Snapshot, settings: AuditSettings): Results {
+  const { commits, prs, censuses, accounts } = survey(snapshot, settings);
+  const trace = tracer(accounts, settings);
+  const traces: Traced[] = [];
+  eachAttributed(prs, (pr, attribution) => {
+    if (attribution.class === 'agent') traces.push(trace(pr, attribution));
+  });
+  const lacksMailmap = snapshot.mailmap === 'missing';
+  return {
+    metrics: {
+      ...(censuses.commits
+        ? measureAll(commitMeasures, commits.attributions, settings)
+        : allUnknown(commitMeasures, NO_REPOSITORY)),
+      ...(censuses.prs
+        ? {
+            ...measureAll(pullRequestMeasures, prs.attributions, settings),
+            ...measureAll(provenanceMeasures, traces, settings),
+          }
+        : allUnknown({ ...pullRequestMeasures, ...provenanceMeasures }, NO_EXPORT)),
+      'identity.shared_accounts': measure(sharedMeasure, accounts, settings),
+    },
+    tables: {
+      ...attributionTables(censuses),
+      ...(censuses.commits && !lacksMailmap && { 'identity.by_author': byAuthor(censuses.commits) }),
+    },
+    findings: [
+      ...sharedFindings(accounts),
+      ...(lacksMailmap ? [{ code: 'mailmap-missing', path: '.mailmap' }] : []),
+    ],
+  };
+}
+
+function explain(metric: string, snapshot: Snapshot, settings: AuditSettings): Table {
+  const { commits, prs, accounts } = survey(snapshot, settings);
+  const attribution = (_: unknown, own: Attribution): Attribution => own;
+  if (metric === 'identity.shared_accounts')
+    return rowsBehind(sharedMeasure, accounts, accountListing, settings);
+  if (metric in commitMeasures)
+    return attributedRows(commitMeasures[metric], commits, commitListing, attribution, settings);
+  if (metric in pullRequestMeasures)
+    return attributedRows(pullRequestMeasures[metric], prs, pullRequestListing, attribution, settings);
+  const trace = tracer(accounts, settings);
+  return attributedRows(provenanceMeasures[metric], prs, pullRequestListing, trace, settings);
+}
+
+function headlines({ metrics }: Report): string[] {
+  const kinds = [
+    { noun: 'commit', ...metrics['identity.commits.agent'] },
+    { noun: 'pull request', ...metrics['identity.prs.agent'] },
+  ];
+  const parts = kinds.flatMap(({ noun, value, n }) =>
+    value && n ? [`${readableNumber(value)} of ${counted(n, noun)} (${readableShare(value / n)})`] : [],
+  );
+  return parts.length > 0 ? [`Agents left their mark on ${parts.join(' and ')}: a lower bound.`] : [];
+}
+
+export const identity: Analyzer = {
+  title: 'Identity',
+  version: 1,
+  needs: ['history', 'prs'],
+  source: 'a repository or a pull-request export (--prs)',
+  options: ['catalogue_version'],
+  caveats: [
+    "Agent shares are lower bounds: unmarked work may be an agent's too. Counts are not productivity.",
+  ],
+  metrics: {
+    ...commitMeasures,
+    ...pullRequestMeasures,
+    ...provenanceMeasures,
+    'identity.shared_accounts': sharedMeasure,
+  },
+  tables: tableViews,
+  findings: {
+    'shared-identity': sharedFinding,
+    'mailmap-missing': {
+      level: 'warning',
+      meaning: 'A partial clone lacks the mailmap, so one person may count as several accounts.',
+      describe: () => 'not read, so identity.by_author is left out',
+    },
+  },
+  analyze,
+  explain,
+  headlines,
+};

@@ -1,0 +1,207 @@
+import type { Metric } from '../../model/report.js';
+import { secondsBetween, type Instant } from '../../model/time.js';
+import type { AuditSettings } from '../../options/audit.js';
+import { isFastMerge, mergeSeconds } from '../latency.js';
+import { measure, type Contribution, type Measure } from '../measure.js';
+import { isSameAccount, NO_MERGERS, NO_REVIEWS } from './approval.js';
+import { draftMs, phaseSeconds, type Phase } from './phases.js';
+import type { Reviewed } from './reviewed.js';
+
+export const NOT_MERGED = { leftOut: 'not merged by the cutoff' };
+
+const LACKS_REVIEWS = { unknown: NO_REVIEWS };
+const LACKS_MERGERS = { unknown: NO_MERGERS };
+const LACKS_EVENTS = { unknown: 'the export has no draft events: use the GraphQL export, which has them' };
+const UNTOLD = {
+  leftOut: 'a reviewer is deleted, the reviews are cut short, or the merge has no sound time',
+};
+const NO_ACCOUNT = { leftOut: 'the account of the author or of the merger is not known' };
+const UNREVIEWED = { leftOut: 'no other person reviewed it before the merge or the cutoff' };
+const OUT_OF_ORDER = { leftOut: 'its first review is dated before its creation' };
+const NEVER_A_DRAFT = { leftOut: 'it was never a draft' };
+const NO_END = { leftOut: 'it is still a draft, and nothing dates the end: give --cutoff' };
+
+/**
+ * As `measure`, for a count among merged pull requests. Where none could be counted though some were merged, or
+ * the export lacks the field, the count is unknown and not 0.
+ */
+export function measureKnown<Item>(
+  spec: Measure<Item>,
+  items: readonly Item[],
+  settings: AuditSettings,
+): Metric {
+  const metric = measure(spec, items, settings);
+  if (metric.n !== 0 || spec.aggregate === 'median') return metric;
+  let reason: string | undefined;
+  for (const item of items) {
+    const part = spec.of(item, settings);
+    if (typeof part === 'object' && 'leftOut' in part && part !== NOT_MERGED)
+      reason = reason === undefined || part.leftOut < reason ? part.leftOut : reason;
+  }
+  const { n: _, ...rest } = metric;
+  return reason === undefined ? metric : { ...rest, value: null, reason };
+}
+
+const UNMERGED_WITHOUT_REVIEWS = { leftOut: NO_REVIEWS };
+const UNMERGED_WITHOUT_MERGER = { leftOut: NO_MERGERS };
+
+function onceMerged({ pr }: Reviewed, answer: boolean | null | undefined): Contribution {
+  if (pr.status !== 'merged') return answer === undefined ? UNMERGED_WITHOUT_REVIEWS : NOT_MERGED;
+  return answer === undefined ? LACKS_REVIEWS : (answer ?? UNTOLD);
+}
+
+const isApproved = (reviewed: Reviewed): Contribution => onceMerged(reviewed, reviewed.isApproved);
+
+function isSelfMerged({ pr: { status, author, mergedBy } }: Reviewed): Contribution {
+  if (status !== 'merged') return mergedBy === undefined ? UNMERGED_WITHOUT_MERGER : NOT_MERGED;
+  if (mergedBy === undefined) return LACKS_MERGERS;
+  return author && mergedBy ? isSameAccount(author, mergedBy) : NO_ACCOUNT;
+}
+
+function isFastAndUnreviewed(reviewed: Reviewed, settings: AuditSettings): Contribution {
+  const isReviewed = onceMerged(reviewed, reviewed.isReviewed);
+  if (reviewed.pr.status !== 'merged' || isReviewed === LACKS_REVIEWS) return isReviewed;
+  const isFast = isFastMerge(reviewed.pr, settings);
+  if (isFast !== true) return isFast;
+  return typeof isReviewed === 'boolean' ? !isReviewed : isReviewed;
+}
+
+function firstReviewSeconds({ pr, isReviewed, firstReview }: Reviewed): Contribution {
+  if (isReviewed === undefined) return LACKS_REVIEWS;
+  if (!firstReview) return isReviewed === null ? UNTOLD : UNREVIEWED;
+  return firstReview.at < pr.createdAt ? OUT_OF_ORDER : secondsBetween(pr.createdAt, firstReview.at);
+}
+
+function draftSeconds({ pr }: Reviewed, cutoff: Instant | null): Contribution {
+  if (pr.events === undefined) return LACKS_EVENTS;
+  if (!pr.openedAsDraft && !pr.events.some(({ kind }) => kind === 'draft')) return NEVER_A_DRAFT;
+  const end = pr.mergedAt ?? pr.closedAt ?? (pr.status === 'merged' ? null : cutoff);
+  const total = draftMs(pr, end ?? Infinity);
+  return Number.isFinite(total) ? total / 1000 : NO_END;
+}
+
+const whenEmpty = 'no pull request was merged by the cutoff';
+const ON_THE_FORGE = 'Only reviews on the forge are seen, and not how closely anyone read.';
+const DISMISSED = 'An export shows an approval that was dismissed, even after the cutoff, as no approval.';
+
+function ofMerged(
+  label: string,
+  rule: string,
+  limit: string,
+  of: Measure<Reviewed>['of'],
+): Measure<Reviewed> {
+  return { label, unit: 'count', aggregate: 'tally', method: `Of prs.merged, those ${rule}.`, limit, of };
+}
+
+function shareOf(id: string, count: Measure<Reviewed>, label: string): Measure<Reviewed> {
+  const method = `${id} over the merged pull requests for which the export can tell.`;
+  return { ...count, label, unit: 'share', aggregate: 'share', method, isMinor: true, whenEmpty };
+}
+
+const approved: Measure<Reviewed> = {
+  ...ofMerged(
+    'Approved by another person',
+    'approved, at or before the merge, by someone other than the author who is not a bot',
+    DISMISSED,
+    isApproved,
+  ),
+  asExported: true,
+};
+
+const selfMerged = ofMerged(
+  'Merged by their author',
+  'whose merger is their author',
+  'One person with two accounts is not seen. A merge queue or auto-merge may be named as the merger.',
+  isSelfMerged,
+);
+
+export const reviewMeasures = {
+  'review.approved': approved,
+  'review.approved_share': shareOf('review.approved', approved, 'Share approved'),
+  'review.reviewed': {
+    ...ofMerged(
+      'Reviewed by another person',
+      'with a review in any state, at or before the merge, by someone other than the author who is not a bot',
+      ON_THE_FORGE,
+      (reviewed) => onceMerged(reviewed, reviewed.isReviewed),
+    ),
+    isMinor: true,
+  },
+  'review.ai_reviewed': {
+    ...ofMerged(
+      'Reviewed by an AI',
+      'with a review, at or before the merge, by an AI reviewer or an agent from the catalogue',
+      "One that reviews under a person's account is counted as that person.",
+      (reviewed) => onceMerged(reviewed, reviewed.hasAiReview),
+    ),
+    isMinor: true,
+  },
+  'review.bot_reviewed': {
+    ...ofMerged(
+      'Reviewed by another bot',
+      'with a review, at or before the merge, by any other app or one of --bot-accounts',
+      'gh pr list does not mark reviewers as bots: name those that the catalogue lacks in --bot-accounts.',
+      (reviewed) => onceMerged(reviewed, reviewed.hasBotReview),
+    ),
+    isMinor: true,
+  },
+  'review.self_merged': selfMerged,
+  'review.self_merged_share': shareOf('review.self_merged', selfMerged, 'Share merged by their author'),
+  'review.fast_unreviewed': ofMerged(
+    'Fast merges with no review',
+    'merged within --fast-merge seconds, with no review by another person',
+    ON_THE_FORGE,
+    isFastAndUnreviewed,
+  ),
+  'review.first_median': {
+    label: 'Median time to first review',
+    unit: 'seconds',
+    aggregate: 'median',
+    method:
+      'Created to the first review by someone other than the author who is not a bot, over the pull requests, merged or not, that had one before any merge.',
+    limit: 'Pull requests that nobody reviewed are left out, however long they waited.',
+    of: firstReviewSeconds,
+    whenEmpty: 'no pull request was reviewed by another person',
+  },
+} satisfies Record<string, Measure<Reviewed>>;
+
+export function draftMeasure(cutoff: Instant | null): Measure<Reviewed> {
+  return {
+    label: 'Median time as a draft',
+    unit: 'seconds',
+    aggregate: 'median',
+    method:
+      'Time as a draft up to the merge, the closing or the cutoff, over the pull requests that were ever one.',
+    limit: 'One that is still a draft counts with its time so far.',
+    isMinor: true,
+    of: (reviewed) => draftSeconds(reviewed, cutoff),
+    whenEmpty: 'no pull request has a time as a draft',
+  };
+}
+
+const PHASE_TEXTS: Readonly<Record<Phase, readonly [label: string, span: string]>> = {
+  draft: ['as a draft', 'spent as a draft'],
+  waiting: ['waiting for review', "until another person's first review or else the merge, less draft time"],
+  in_review: ['in review', 'from that review until the first approval or else the merge, less draft time'],
+  approved: ['approved', 'from the first approval until the merge, less draft time'],
+};
+
+export function phaseMeasure(phase: Phase): Measure<Reviewed> {
+  const [label, span] = PHASE_TEXTS[phase];
+  return {
+    label: `Total time ${label}`,
+    unit: 'seconds',
+    aggregate: 'sum',
+    method: `The time ${span}, summed over the merged pull requests that have a latency.`,
+    limit: 'Where the export has no draft events, draft time is unknown and lies within the other phases.',
+    ...((phase === 'in_review' || phase === 'approved') && { asExported: true }),
+    isMinor: true,
+    of(reviewed) {
+      const { pr } = reviewed;
+      if (phase === 'draft' ? !pr.events : !pr.reviews)
+        return phase === 'draft' ? LACKS_EVENTS : LACKS_REVIEWS;
+      const total = mergeSeconds(pr);
+      return typeof total === 'number' ? phaseSeconds(phase, reviewed, pr.mergedAt ?? 0) : total;
+    },
+  };
+}

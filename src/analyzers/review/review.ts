@@ -1,0 +1,146 @@
+/** Whether someone else looked before a merge, and what reached the branch without one. It sees only the forge. */
+import { groupedBy } from '../../model/order.js';
+import { counted, readableNumber } from '../../model/readable.js';
+import type { Metric, Report, Results, Table } from '../../model/report.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import type { Instant } from '../../model/time.js';
+import type { AuditSettings } from '../../options/audit.js';
+import type { Analyzer } from '../analyzer.js';
+import { CLASSES } from '../identity/attribution.js';
+import { pullRequestListing } from '../listings.js';
+import { rowsBehind, type Listing, type Measures } from '../measure.js';
+import { landingFindings, landingRows, landings, landingSpecs } from './landing.js';
+import { draftMeasure, measureKnown, phaseMeasure, reviewMeasures } from './measures.js';
+import { PHASES } from './phases.js';
+import { reviewedPullRequests, type Reviewed } from './reviewed.js';
+
+function measures(cutoff: Instant | null): Measures<Reviewed> {
+  return {
+    ...reviewMeasures,
+    'review.draft_median': draftMeasure(cutoff),
+    ...Object.fromEntries(PHASES.map((phase) => [`review.phase.${phase}`, phaseMeasure(phase)])),
+  };
+}
+
+const CLASS_COLUMNS = [
+  ['approved', reviewMeasures['review.approved']],
+  ['approved_share', reviewMeasures['review.approved_share']],
+  ['ai_reviewed', reviewMeasures['review.ai_reviewed']],
+  ['self_merged', reviewMeasures['review.self_merged']],
+  ['fast_unreviewed', reviewMeasures['review.fast_unreviewed']],
+  ['first_median_seconds', reviewMeasures['review.first_median']],
+] as const;
+
+function byClass(all: readonly Reviewed[], settings: AuditSettings): Table {
+  const rows = groupedBy(all, (one) => CLASSES.indexOf(one.class)).map(([at, group]) => ({
+    class: CLASSES[at] ?? null,
+    merged: group.reduce((sum, { pr }) => sum + Number(pr.status === 'merged'), 0),
+    ...Object.fromEntries(
+      CLASS_COLUMNS.map(([name, spec]) => [name, measureKnown(spec, group, settings).value]),
+    ),
+  }));
+  return { columns: ['class', 'merged', ...CLASS_COLUMNS.map(([name]) => name)], rows };
+}
+
+function phaseTable(metrics: Readonly<Record<string, Metric>>): Table {
+  const seconds = PHASES.map((phase) => metrics[`review.phase.${phase}`]?.value ?? null);
+  const total = seconds.reduce((sum: number, part) => sum + (part ?? 0), 0);
+  const rows = PHASES.map((phase, at) => {
+    const part = seconds[at] ?? null;
+    return { phase, total_seconds: part, share: part !== null && total > 0 ? part / total : null };
+  });
+  return { columns: ['phase', 'total_seconds', 'share'], rows: seconds[1] === null ? [] : rows };
+}
+
+function analyze(snapshot: Snapshot, settings: AuditSettings): Results {
+  const all = reviewedPullRequests(snapshot, settings);
+  const specs = Object.entries(measures(snapshot.window.cutoff));
+  const metrics = Object.fromEntries(specs.map(([id, spec]) => [id, measureKnown(spec, all, settings)]));
+  const landed = landings(snapshot, settings);
+  return {
+    metrics: { ...metrics, ...landed.metrics },
+    tables: {
+      'review.by_class': byClass(all, settings),
+      'review.phases': phaseTable(metrics),
+      ...landed.tables,
+    },
+    findings: landed.findings,
+  };
+}
+
+const listing: Listing<Reviewed> = {
+  columns: [...pullRequestListing.columns, 'class', 'merged_by', 'first_reviewer', 'first_approver'],
+  row: ({ pr, class: authorClass, firstReview, firstApproval }) => ({
+    ...pullRequestListing.row(pr),
+    class: authorClass,
+    merged_by: pr.mergedBy?.login ?? null,
+    first_reviewer: firstReview?.author?.login ?? null,
+    first_approver: firstApproval?.author?.login ?? null,
+  }),
+  sorted(all) {
+    const byRecord = new Map(all.map((one) => [one.pr, one]));
+    return pullRequestListing.sorted([...byRecord.keys()]).flatMap((pr) => byRecord.get(pr) ?? []);
+  },
+};
+
+function headlines({ metrics, tables }: Report): string[] {
+  const { value: approved, n: merged } = metrics['review.approved'] ?? {};
+  const { value: unexplained, n: line = 0 } = metrics['review.commits.unexplained'] ?? {};
+  const ofBots = Number(tables['review.by_class']?.rows.find((row) => row.class === 'bot')?.approved ?? 0);
+  const bots = ofBots > 0 ? `; bots opened ${readableNumber(ofBots)} of those approved` : '';
+  return [
+    ...(typeof approved === 'number' && merged
+      ? [
+          `Another person approved ${readableNumber(approved)} of ${counted(merged, 'merged pull request')}${bots}.`,
+        ]
+      : []),
+    ...(unexplained
+      ? [
+          `No pull request explains ${readableNumber(unexplained)} of ${counted(line, 'first-parent commit')}.`,
+        ]
+      : []),
+  ];
+}
+
+export const review: Analyzer = {
+  title: 'Review',
+  version: 1,
+  needs: ['prs'],
+  source: 'a pull-request export (--prs)',
+  options: ['fast_merge', 'catalogue_version'],
+  caveats: ['An approval shows that another account agreed, not that a person read the change.'],
+  metrics: { ...measures(null), ...landingSpecs },
+  tables: {
+    'review.by_class': ({ metrics }) => ({
+      title: 'Review by class of author',
+      kinds: {
+        merged: 'count',
+        ...Object.fromEntries(CLASS_COLUMNS.map(([name, { unit }]) => [name, unit])),
+      },
+      brief: [metrics['review.approved'], metrics['review.self_merged']].some((one) => one?.n)
+        ? ['class', 'merged', 'approved', 'approved_share', 'self_merged', 'fast_unreviewed']
+        : undefined,
+    }),
+    'review.phases': {
+      title: 'Where the time from creation to merge went',
+      kinds: { total_seconds: 'seconds', share: 'share' },
+      chart: { kind: 'bars', axis: 'categories', label: 'phase', values: ['total_seconds'] },
+    },
+    'review.reconciliation': {
+      title: 'First-parent commits against the export',
+      kinds: { commits: 'count' },
+    },
+  },
+  findings: landingFindings,
+  analyze,
+  explain: (metric, snapshot, settings) =>
+    metric in landingSpecs
+      ? landingRows(metric, snapshot, settings)
+      : rowsBehind(
+          measures(snapshot.window.cutoff)[metric],
+          reviewedPullRequests(snapshot, settings),
+          listing,
+          settings,
+        ),
+  headlines,
+};

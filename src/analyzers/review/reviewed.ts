@@ -1,0 +1,50 @@
+/** What the review metrics need of one pull request, worked out once. */
+import type { PullRequest, Review } from '../../model/pull-request.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import type { IdentitySettings } from '../../options/identity.js';
+import { attributedPullRequests, eachAttributed } from '../identity/attributed.js';
+import type { AuthorClass } from '../identity/attribution.js';
+import { scrutinizer, type Scrutiny } from './approval.js';
+
+/** Undefined where the export has no reviews, and null where they do not tell. */
+type Answer = boolean | null | undefined;
+
+export interface Reviewed {
+  readonly pr: PullRequest;
+  readonly class: AuthorClass;
+  readonly isApproved: Answer;
+  readonly isReviewed: Answer;
+  readonly hasAiReview: Answer;
+  readonly hasBotReview: Answer;
+  /** By another person, up to the merge. */
+  readonly firstReview: Review | undefined;
+  readonly firstApproval: Review | undefined;
+}
+
+function hasAny(reviews: readonly Review[] | undefined, { reviewsComplete }: PullRequest): Answer {
+  return reviews && (reviews.length > 0 || (reviewsComplete ? false : null));
+}
+
+function summed(pr: PullRequest, authorClass: AuthorClass, scrutiny: Scrutiny | undefined): Reviewed {
+  // Without a sound merge time, no review can be placed before the merge or after it.
+  const isUnplaced = pr.status === 'merged' && pr.defect !== null && Boolean(pr.reviews?.length);
+  return {
+    pr,
+    class: authorClass,
+    isApproved: isUnplaced ? null : scrutiny?.isApproved,
+    isReviewed: isUnplaced ? null : scrutiny?.isReviewed,
+    hasAiReview: isUnplaced ? null : hasAny(scrutiny?.byAi, pr),
+    hasBotReview: isUnplaced ? null : hasAny(scrutiny?.byBots, pr),
+    firstReview: isUnplaced ? undefined : scrutiny?.byPeople[0],
+    firstApproval: isUnplaced ? undefined : scrutiny?.byPeople.find(({ state }) => state === 'approved'),
+  };
+}
+
+export function reviewedPullRequests(snapshot: Snapshot, settings: IdentitySettings): Reviewed[] {
+  const scrutinize = scrutinizer(settings);
+  const all: Reviewed[] = [];
+  eachAttributed(attributedPullRequests(snapshot, settings), (pr, attribution) => {
+    all.push(summed(pr, attribution.class, scrutinize(pr)));
+  });
+  return all;
+}
