@@ -1,39 +1,59 @@
 import type { Missing } from './mailmap.js';
 import type { Instant } from './time.js';
 
+export const RULES = ['checks', 'pull-request', 'review', 'code-owner-review', 'no-force-push'] as const;
+
+export type Rule = (typeof RULES)[number];
+
+export interface Bypass {
+  readonly actor: string;
+  /** The rules that this actor may skip. */
+  readonly rules: readonly Rule[];
+}
+
 /** One classic branch protection, or one ruleset. */
 export interface Protection {
   readonly kind: 'classic' | 'ruleset';
-  /** A ruleset's id, which joins the answers of two endpoints. */
-  readonly id: string | null;
-  readonly name: string;
-  readonly enforcement: 'active' | 'evaluate' | 'disabled' | 'unknown';
+  /** Joins the answers of two endpoints about one ruleset. */
+  readonly key: string;
+  /** Undefined, here and below, where the answer does not say. */
+  readonly name: string | undefined;
+  readonly enforcement: 'active' | 'evaluate' | 'disabled' | undefined;
   /** Patterns over full ref names; `branch` where the forge itself said that it covers the branch asked about. */
   readonly covers:
     | { readonly include: readonly string[]; readonly exclude: readonly string[] }
     | 'branch'
-    | 'unknown';
-  /** Undefined where the answer lists no rules, as in a summary. */
-  readonly rules: Rules | undefined;
-  /** Undefined where the token could not see them, which is not the same as none. */
-  readonly bypass: readonly string[] | undefined;
+    | 'no-branch'
+    | undefined;
+  readonly rules: readonly Rule[] | undefined;
+  /** A token that cannot see these gets none, which is not the same as an empty list. */
+  readonly bypass: readonly Bypass[] | undefined;
 }
 
-export interface Rules {
-  readonly checks: boolean;
-  readonly pullRequest: boolean;
-  readonly review: boolean;
-  readonly codeOwnerReview: boolean;
-  readonly noForcePush: boolean;
-}
-
-/** What a forge answered about a branch's settings at one time. */
+/** One answer of a forge about a repository's settings. */
 export interface Observation<Time extends Instant = Instant> {
   readonly at: Time | null;
+  /** The branch that was asked about. */
   readonly branch: string | null;
   readonly defaultBranch: string | null;
   readonly protections: readonly Protection[];
-  /** The systems that were listed in full, so that what they lack is absent and not merely unseen. */
+  /** The system that was listed in full, so that what it lacks is absent and not merely unseen. */
+  readonly complete: Protection['kind'] | null;
+}
+
+export interface Observed {
+  readonly observations: readonly Observation[];
+  /** The branch to judge, where the user named one. */
+  readonly branch: string | undefined;
+}
+
+/** The settings of one branch, from answers that were saved together. */
+export interface BranchSettings<Time extends Instant = Instant> {
+  readonly at: Time | null;
+  /** Null for a default branch whose name nothing gives. */
+  readonly branch: string | null;
+  /** `applies` is undefined where the answers do not show whether it covers the branch. */
+  readonly protections: readonly (Protection & { readonly applies: boolean | undefined })[];
   readonly complete: readonly Protection['kind'][];
 }
 
@@ -41,9 +61,11 @@ export interface Observation<Time extends Instant = Instant> {
 export interface GateFiles {
   readonly codeowners: string | null;
   /** In path order. `owners` is empty for a file that nobody owns. */
-  readonly files: readonly { readonly path: string; readonly owners: readonly string[] | Missing }[];
+  readonly files: readonly { readonly path: string; readonly owners: readonly string[] }[];
   /** Hooks that run on a contributor's machine, if at all. */
   readonly localHooks: readonly string[];
   /** Lines of CODEOWNERS that the forge skips. */
   readonly invalidLines: readonly number[];
 }
+
+export type GateFilesRead = GateFiles | Missing;

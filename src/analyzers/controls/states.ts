@@ -1,0 +1,54 @@
+/** The state of each control, from a branch's settings and the snapshot's files together. */
+import { RULES, type GateFiles, type Rule } from '../../model/controls.js';
+import { enforcementOf, type Enforcement } from '../../model/enforcement.js';
+import { counted } from '../../model/readable.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import { NO_REPOSITORY } from '../lacking.js';
+
+export type ControlName = Rule | 'gate-files';
+
+export interface Control extends Enforcement {
+  readonly name: ControlName;
+}
+
+/** The gate files, or why they are not known. */
+export function filesOf({ gateFiles }: Snapshot): GateFiles | string {
+  if (gateFiles === 'missing') return 'a partial clone lacks CODEOWNERS or a folder: fetch them';
+  return gateFiles ?? NO_REPOSITORY;
+}
+
+const unknown = (reason: string): Enforcement => ({ state: 'unknown', reason, doubt: reason });
+
+function ofRule(rule: Rule, snapshot: Snapshot): Enforcement {
+  const bySettings = enforcementOf(rule, snapshot.observed?.latest);
+  const files = filesOf(snapshot);
+  if (typeof files === 'string') return bySettings;
+  if (rule === 'code-owner-review' && files.codeowners === null)
+    return { state: 'absent', reason: 'the snapshot has no CODEOWNERS' };
+  if (bySettings.state !== 'absent') return bySettings;
+  if (rule === 'code-owner-review')
+    return { state: 'advisory', reason: 'owners are asked to review, and nothing requires it' };
+  if (rule !== 'checks') return bySettings;
+  if (files.files.some(({ path }) => path.startsWith('.github/workflows/')))
+    return { state: 'advisory', reason: 'workflows exist, and nothing requires them to pass' };
+  return files.localHooks.length > 0
+    ? { state: 'advisory', reason: 'only local hooks, which a contributor can skip' }
+    : bySettings;
+}
+
+function ofGateFiles(files: GateFiles | string, ownerReview: Enforcement): Enforcement {
+  if (typeof files === 'string') return unknown(files);
+  if (files.files.length === 0) return { state: 'absent', reason: 'the snapshot has no gate file' };
+  const unowned = files.files.filter(({ owners }) => owners.length === 0).length;
+  if (unowned > 0)
+    return { state: 'absent', reason: `no owner for ${unowned} of ${counted(files.files.length, 'file')}` };
+  return { ...ownerReview, reason: `each has an owner; their review is ${ownerReview.state}` };
+}
+
+export function controlsOf(snapshot: Snapshot): Control[] {
+  const files = filesOf(snapshot);
+  return [
+    ...RULES.map((name) => ({ name, ...ofRule(name, snapshot) })),
+    { name: 'gate-files', ...ofGateFiles(files, ofRule('code-owner-review', snapshot)) },
+  ];
+}

@@ -1,0 +1,35 @@
+import { latestSettings } from '../model/branch-settings.js';
+import { isoTime } from '../model/calendar.js';
+import { RULES, type BranchSettings, type Observation, type Observed } from '../model/controls.js';
+import { enforcementOf } from '../model/enforcement.js';
+import type { Snapshot } from '../model/snapshot.js';
+import type { Admitted } from '../model/time.js';
+import type { Boundary } from './boundary.js';
+
+function inWords(settings: BranchSettings): string {
+  const states = RULES.map((rule) => `${rule} ${enforcementOf(rule, settings).state}`);
+  return `On ${settings.branch ?? 'the default branch'}: ${states.join(', ')}.`;
+}
+
+/** Settings have no history. Those seen after the cutoff, or at no known time, go in a remark and no further. */
+export function cutSettings(
+  { observations, branch }: Observed,
+  { window, admit, remark }: Boundary,
+): Pick<Snapshot, 'observed'> {
+  const [admitted, apart]: [Observation<Admitted>[], Observation[]] = [[], []];
+  for (const observation of observations) {
+    const at = admit(observation.at);
+    if (at !== null || window.cutoff === null) admitted.push({ ...observation, at });
+    else apart.push(observation);
+  }
+  const later = latestSettings(apart, branch);
+  if (later) {
+    const [code, when] =
+      later.at === null
+        ? ['settings-undated', 'with no date (give --settings-observed-at)']
+        : ['settings-after-cutoff', `on ${isoTime(later.at)}, after the cutoff,`];
+    const message = `Settings observed ${when} do not show the state at the cutoff. ${inWords(later)}`;
+    remark({ code, level: admitted.length > 0 ? 'note' : 'warning', message });
+  }
+  return { observed: { latest: latestSettings(admitted, branch) } };
+}

@@ -1,0 +1,34 @@
+/** CODEOWNERS as GitHub reads it: like gitignore, but the last matching line wins and `docs/*` stops at one level. */
+import ignore from 'ignore';
+
+export interface Codeowners {
+  readonly ownersOf: (path: string) => readonly string[];
+  readonly invalidLines: readonly number[];
+}
+
+const OWNER = /^(?:@[\w-]+(?:\/[\w.-]+)?|[^@\s]+@[^@\s]+)$/;
+const UNSUPPORTED = /^!|^\\#|(?<!\\)\[.*\]|\*\*\*/;
+
+export function pathMatcher(pattern: string): (path: string) => boolean {
+  const rule = ignore({ ignorecase: false, allowRelativePaths: true }).add(pattern);
+  if (!/[^*]\/\*$|^\/\*$/.test(pattern)) return (path) => rule.ignores(path);
+  return (path) => rule.ignores(path) && !(path.includes('/') && rule.ignores(path.replace(/\/[^/]*$/, '')));
+}
+
+export function parseCodeowners(text: string): Codeowners {
+  const rules: { pattern: string; owners: string[]; matches?: (path: string) => boolean }[] = [];
+  const invalidLines: number[] = [];
+  for (const [at, line] of text.split('\n').entries()) {
+    const words = line.match(/(?:\\.|\S)+/g) ?? [];
+    const comment = words.findIndex((word) => word.startsWith('#'));
+    const [pattern, ...owners] = comment < 0 ? words : words.slice(0, comment);
+    if (pattern === undefined) continue;
+    if (UNSUPPORTED.test(pattern) || !owners.every((owner) => OWNER.test(owner))) invalidLines.push(at + 1);
+    else rules.push({ pattern, owners });
+  }
+  return {
+    ownersOf: (path) =>
+      rules.findLast((rule) => (rule.matches ??= pathMatcher(rule.pattern))(path))?.owners ?? [],
+    invalidLines,
+  };
+}

@@ -1,0 +1,64 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Observed, Protection } from '../../model/controls.js';
+import { protectionName } from '../../model/enforcement.js';
+import { invalid } from '../../model/errors.js';
+import { groupedBy } from '../../model/order.js';
+import { parseBound } from '../../model/time-text.js';
+import type { Sources } from '../sources.js';
+import { readAnswers, type Answer } from './answers.js';
+
+function checkDated(answers: readonly Answer[]): void {
+  const undated = answers.find(({ at }) => at === null);
+  if (!undated || answers.every(({ at }) => at === null)) return;
+  throw invalid({
+    code: 'settings-undated',
+    message: 'these settings do not say when they were observed, while others do',
+    remedy: 'Add observed_at to them, or give --settings-observed-at.',
+    place: undated.place,
+  });
+}
+
+function differ(a: Protection | undefined, b: Protection | undefined): boolean {
+  if (!a || !b) return a !== b;
+  const fields = ['enforcement', 'rules', 'bypass'] as const;
+  return fields.some((field) => a[field] && b[field] && !isDeepStrictEqual(a[field], b[field]));
+}
+
+/** Two answers of one time have no order, so neither can replace the other. */
+function checkAgreed(answers: readonly Answer[]): void {
+  const about = ({ protections: [one], complete, branch }: Answer): string | undefined =>
+    complete === 'classic' ? `classic ${branch}` : one?.key;
+  const said = answers.filter((answer) => about(answer) !== undefined);
+  for (const [, group] of groupedBy(said, (answer) => `${answer.at} ${about(answer)}`)) {
+    const distinct = [
+      ...new Map(group.map((answer) => [JSON.stringify(answer.protections), answer])).values(),
+    ];
+    for (const answer of distinct) {
+      const rival = distinct.find((other) => differ(answer.protections[0], other.protections[0]));
+      const protection = answer.protections[0] ?? rival?.protections[0];
+      if (!rival || !protection) continue;
+      throw invalid({
+        code: 'conflicting-settings',
+        message: `${protectionName(protection)} differs from the one in ${answer.place.path}, and neither is later`,
+        remedy: "Give one repository's settings, and each answer its own observed_at.",
+        place: rival.place,
+      });
+    }
+  }
+}
+
+/** The answers saved in `--settings`. In a folder, only JSON files are read. */
+export async function readSettings({ settings, inputs, window }: Sources): Promise<Observed> {
+  const { settings_observed_at: given, settings_branch: branch } = settings;
+  // A day alone is taken at its end, so that settings cannot pass for earlier than they were.
+  const savedAt = given === undefined ? null : parseBound(given, window.tz, 'end');
+  const files = await inputs.files('settings', settings.settings ?? [], (path) =>
+    /\.(nd)?jsonl?(\.gz)?$/i.test(path),
+  );
+  const perFile: Answer[][] = [];
+  for (const file of files) perFile.push(await readAnswers(file, inputs, savedAt));
+  const observations = perFile.flat();
+  checkDated(observations);
+  checkAgreed(observations);
+  return { observations, branch };
+}
