@@ -59,6 +59,14 @@ function pinned({ subject, digest }: Report): [string, string][] {
   return facts.filter((fact): fact is [string, string] => fact[1] !== null);
 }
 
+/** Lesser figures are counted and not named, so that one missing input does not fill the page. */
+function labelsOf(items: readonly { label: string; isMinor?: boolean }[]): string {
+  const main = items.filter(({ isMinor }) => !isMinor);
+  const named = items.length <= 2 ? items : main.length > 0 ? main : items.slice(0, 2);
+  const rest = items.length > named.length ? [`and ${items.length - named.length} more`] : [];
+  return [...named.map(({ label }) => label), ...rest].join('; ');
+}
+
 function notMeasured({ subject }: Report, sections: readonly Section[]): string[] {
   const unknown = sections.flatMap(({ figures }) => figures.filter(({ value }) => value === null));
   const analyzers = Object.entries(subject.not_measured).map(([id, reason]) => ({
@@ -66,9 +74,7 @@ function notMeasured({ subject }: Report, sections: readonly Section[]): string[
     reason,
   }));
   const byReason = groupedBy([...unknown, ...analyzers], ({ reason }) => reason ?? 'unknown');
-  const lines = byReason.map(
-    ([reason, items]) => `${items.map(({ label }) => label).join('; ')}: ${reason}.`,
-  );
+  const lines = byReason.map(([reason, items]) => `${labelsOf(items)}: ${reason}.`);
   const { only } = subject.options;
   return Array.isArray(only) ? [...lines, 'Other analyzers: left out by --only.'] : lines;
 }

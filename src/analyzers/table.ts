@@ -1,9 +1,12 @@
 import type { Analyzer } from './analyzer.js';
 import { commits } from './commits.js';
+import { controls } from './controls/analyzer.js';
 import { done } from './done/analyzer.js';
+import { identity } from './identity/analyzer.js';
 import { latency } from './latency.js';
 import { loop } from './loop/analyzer.js';
 import { prs } from './prs.js';
+import { review } from './review/analyzer.js';
 import { tests } from './tests.js';
 import { stall } from './stall/analyzer.js';
 
@@ -12,6 +15,9 @@ export const ANALYZERS: Readonly<Record<string, Analyzer>> = {
   commits,
   prs,
   latency,
+  identity,
+  review,
+  controls,
   done,
   stall,
   tests,

@@ -4,6 +4,7 @@ import type { Boundary } from './boundary.js';
 import { cutHistory } from './history.js';
 import { cutLoops } from './iterations.js';
 import { cutPullRequests } from './pull-requests.js';
+import { cutSettings } from './settings.js';
 import { cutTasks } from './tasks.js';
 import { cutTests } from './tests.js';
 
@@ -12,6 +13,8 @@ export function asOf(records: Records, boundary: Boundary): Snapshot {
   return {
     window: boundary.window,
     mailmap: records.mailmap,
+    gateFiles: records.gateFiles,
+    ...(records.observed && cutSettings(records.observed, boundary)),
     ...(records.history && cutHistory(records.history, boundary)),
     ...(records.prs && cutPullRequests(records.prs, boundary)),
     ...(records.attempts && cutAttempts(records.attempts, boundary)),

@@ -3,6 +3,7 @@ import { readAttemptEvidence } from './attempts/evidence.js';
 import { readLoopEvidence } from './iterations/evidence.js';
 import { readMailmap } from './mailmap.js';
 import { readPullRequestEvidence } from './pull-requests.js';
+import { readGateFiles } from './settings/gate-files.js';
 import type { Sources } from './sources.js';
 import { readTaskEvidence } from './tasks/evidence.js';
 
@@ -12,6 +13,8 @@ export async function readRecords(sources: Sources): Promise<Records> {
     prs: await readPullRequestEvidence(sources),
     attempts: await readAttemptEvidence(sources),
     loops: await readLoopEvidence(sources),
+    observed: sources.settings.settings && (await (await import('./settings/read.js')).readSettings(sources)),
+    gateFiles: await readGateFiles(sources),
     mailmap: await readMailmap(sources),
     tasks: await readTaskEvidence(sources),
   };

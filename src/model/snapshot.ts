@@ -1,5 +1,6 @@
 import type { Attempt, RecordedAttempt } from './attempt.js';
 import type { Commit, History } from './commit.js';
+import type { BranchSettings, GateFilesRead, Observed } from './controls.js';
 import type { Loop, RecordedLoop } from './iteration.js';
 import type { Mailmap, Missing } from './mailmap.js';
 import type { ExportedPullRequest, PullRequest } from './pull-request.js';
@@ -12,6 +13,8 @@ export interface Records {
   /** `isPinned` says that the tip is the snapshot as it is, and must not be rewound to the cutoff. */
   readonly history?: (History & { readonly isPinned: boolean }) | undefined;
   readonly prs?: readonly ExportedPullRequest[] | undefined;
+  readonly observed?: Observed | undefined;
+  readonly gateFiles?: GateFilesRead | undefined;
   readonly attempts?: readonly RecordedAttempt[] | undefined;
   readonly loops?: readonly RecordedLoop[] | undefined;
   readonly tasks?: TaskHistory | undefined;
@@ -38,6 +41,10 @@ export interface Snapshot {
   readonly tasks?: TaskHistory | undefined;
   /** What each change in the window did to the tests. */
   readonly tests?: TestHistory | undefined;
+  /** `latest` is undefined where no settings were observed by the cutoff. */
+  readonly observed?: { readonly latest: BranchSettings<Admitted> | undefined } | undefined;
+  /** Those of the snapshot commit. */
+  readonly gateFiles?: GateFilesRead | undefined;
   /** That of the snapshot commit. */
   readonly mailmap?: Mailmap | Missing | undefined;
 }

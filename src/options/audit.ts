@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { controlsOptions } from './controls.js';
 import { commaList, paths, seconds, text, toggle } from './fields.js';
 import { identityOptions } from './identity.js';
 import { iterationFiles, loopOptions } from './loop.js';
@@ -10,6 +11,7 @@ export const evidenceOptions = {
   prs: paths.optional().describe('Pull-request exports: files or folders'),
   attempts: attemptFiles.optional(),
   iterations: iterationFiles.optional(),
+  settings: paths.optional().describe('Saved GitHub branch protection and rulesets: files or folders'),
 };
 
 export const EVIDENCE_KINDS = z.object(evidenceOptions).keyof().options;
@@ -32,6 +34,7 @@ export const auditOptions = z.strictObject({
   ...sourceOptions,
   ...readingOptions,
   ...identityOptions,
+  ...controlsOptions,
   ...stallOptions,
   ...loopOptions,
   only: commaList.optional().describe('Run only these analyzers'),
