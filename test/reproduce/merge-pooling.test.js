@@ -1,7 +1,8 @@
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { merge } from '../../src/index.js';
-import { NOT_POOLED } from '../../src/reproduce/merge/rules.js';
+import { loadConfig, merge, render, writeDemo } from '../../src/index.js';
+import { NOT_POOLED, TABLE_RULES } from '../../src/reproduce/merge/rules.js';
 import { auditOf } from '../support/audit.js';
 import { attemptRows, auditInto, historyOf, pullRows, repositoryPlan, WINDOW } from '../support/fleet.js';
 import { scratch } from '../support/scratch.js';
@@ -98,3 +99,14 @@ test('any split of records, under either quantile rule and in any order, pools t
   );
   await fc.assert(property, { numRuns: 12 });
 });
+
+test("the demo's report, merged with nothing, keeps every analyzer's metrics, and can be shown", async () => {
+  const root = scratch();
+  const { options } = await loadConfig(await writeDemo(join(root, 'demo')));
+  const { report } = await auditInto(root, 'audit', {}, options);
+  const merged = await merge({ report: join(root, 'audit') });
+  expect(merged.metrics).toEqual(report.metrics);
+  const withRules = Object.keys(report.tables).filter((id) => id in TABLE_RULES);
+  expect(Object.keys(merged.tables)).toEqual(['merge.repositories', ...withRules]);
+  expect(await render(merged, 'html')).not.toMatch(/undefined|NaN/);
+}, 60_000);

@@ -3,7 +3,7 @@ import { posix, resolve } from 'node:path';
 import { openInputs } from '../../inputs/files/inputs.js';
 import { sealed } from '../../model/digest.js';
 import { invalid } from '../../model/errors.js';
-import { sortedBy } from '../../model/order.js';
+import { groupedBy, sortedBy } from '../../model/order.js';
 import { readableNumber } from '../../model/readable.js';
 import type { Json, Remark, Report, Table } from '../../model/report.js';
 import type { OnProgress } from '../../model/snapshot.js';
@@ -13,7 +13,7 @@ import { agreedSubject } from './agreement.js';
 import { distinct } from './distinct.js';
 import { isMerged, PARTS_COLUMNS, PARTS_TABLE, REPORT_KIND, ROWS_KIND } from './merged.js';
 import { mergedMetrics } from './metrics.js';
-import { checkExpected, named, type NamedPart } from './names.js';
+import { checkExpected, named, someOf, type NamedPart } from './names.js';
 import { readIntactReport, readPart, rowsBeside, type Part } from './parts.js';
 import { mergedTables } from './tables.js';
 
@@ -30,15 +30,17 @@ function partsTable(parts: readonly NamedPart[], metrics: Report['metrics']): Ta
   return { columns: ['repository', 'commit', ...figures.map(([column]) => column), 'results_digest'], rows };
 }
 
-/** A truncated export spoils the pool as it spoils its own report. */
-function warningsOf({ name, report }: NamedPart): Remark[] {
-  return report.subject.remarks
-    .filter(({ level }) => level === 'warning')
-    .map(({ code, level, path, message }) => ({
-      code,
-      level,
-      message: [name, ...(path ? [path] : []), message].join(': '),
-    }));
+/** A truncated export spoils the pool as it spoils its own report. One warning stands for all of its code. */
+function warningsOf(parts: readonly NamedPart[]): Remark[] {
+  const all = parts.flatMap(({ name, report }) =>
+    report.subject.remarks.filter(({ level }) => level === 'warning').map((remark) => ({ ...remark, name })),
+  );
+  return groupedBy(all, ({ code }) => code).map(([code, [first, ...others]]) => {
+    const text = [first?.name, first?.path, first?.message].filter(Boolean).join(': ');
+    const names = [...new Set(others.map(({ name }) => name))];
+    const more = others.length > 0 ? ` ${readableNumber(others.length)} more like it: ${someOf(names)}.` : '';
+    return { code, level: 'warning', message: text + more };
+  });
 }
 
 /** Pure. `title` and `choices` are recorded, so that `verify` can ask for the same merge. */
@@ -64,7 +66,7 @@ export function mergedReport(given: readonly Part[], choices: MergeChoices, titl
       ...agreed,
       options: { ...agreed.options, ...(title !== undefined && { title }), merge: asked },
       inputs: all.flatMap(({ files }) => files),
-      remarks: [...missing, ...once.remarks, ...parts.flatMap(warningsOf), ...remarks],
+      remarks: [...missing, ...once.remarks, ...warningsOf(parts), ...remarks],
     },
     {
       metrics,

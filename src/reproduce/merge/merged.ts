@@ -38,7 +38,9 @@ export function describeMerged(report: Report, document: Document): Document {
     id: PARTS_TABLE,
     title: 'Each on its own',
     kinds: { commit: 'commit' as const, ...Object.fromEntries(units) },
-    brief: table.columns.filter((column) => column !== 'results_digest'),
+    brief: table.columns.filter(
+      (column) => column !== 'results_digest' && table.rows.some((row) => row[column] !== null),
+    ),
   };
   return {
     ...document,

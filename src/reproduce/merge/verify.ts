@@ -15,7 +15,7 @@ import { REPORT_KIND, ROWS_KIND } from './merged.js';
 import { readIntactReport, readPart, type Part } from './parts.js';
 
 export const MERGE_CHECK =
-  'digests, input hashes and the merge; to check each merged report against its repository, verify that report';
+  'digests, input hashes and the merge; not the audits, which each need their own verify';
 
 /** Exactly the pinned files: rows that have appeared beside a report since are not read. */
 async function pinnedParts(subject: Subject, root: string): Promise<Part[]> {
