@@ -106,9 +106,13 @@ export function compareChecks(
     [...checks.lost].filter((check) => !isKept?.(check) && !isElsewhere(check)),
     checks.gained,
   );
-  pairByScore(rest, 0.6, (a, b) =>
-    isRelated(a, b) ? 1 : relationOf(a) === relationOf(b) ? likeness(a, b) : 0,
-  );
+  pairByScore(rest, 0.6, (a, b) => {
+    if (isRelated(a, b)) return 1;
+    const [old, now] = [a.claim.subject, b.claim.subject];
+    const isSameCall =
+      old.kind === 'call' && now.kind === 'call' && keyOf(part(old, 0)) === keyOf(part(now, 0));
+    return relationOf(a) === relationOf(b) ? likeness(a, b) + (isSameCall ? 0.15 : 0) : 0;
+  });
   return [
     ...[...checks.pairs, ...rest.pairs].flatMap(([old, now]) => {
       const changes = changesOf(name, old, now);

@@ -27,6 +27,7 @@ export function renamesBetween(before: readonly Node[], after: readonly Node[]):
   function agree(old: Node, now: Node): boolean {
     if (keyOf(old) === keyOf(now) || seen.has(old)) return true;
     if (old.parts.length > 0) seen.add(old);
+    if (old.kind === 'number' && now.source.startsWith(':')) return spells(now.text.toUpperCase(), old);
     if (isLiteral(old) && isName(now) && old.kind !== 'word') {
       if (!spells(now.text, old)) renames.push([old.source || old.text, now.text]);
       return true;

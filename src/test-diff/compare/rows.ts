@@ -44,8 +44,10 @@ export function compareRows(
 
   const columns = new Set([...expectedColumns(before), ...expectedColumns(after)]);
   // Rows by position, read by the names of a type that is declared elsewhere, end in what is expected.
-  const width = Math.max(0, ...before.rows.slice(0, 1).map((row) => cellsOf(row.value).size));
-  if (width > 1 && [...columns].some((column) => /^[a-z]/i.test(column))) columns.add(String(width - 1));
+  if ([...columns].some((column) => /^[a-z]/i.test(column))) {
+    for (const { value } of state.lost)
+      if (value.parts.length > 1) columns.add(String(value.parts.length - 1));
+  }
   const isExpected = (column: string): boolean =>
     columns.has(column) || SOUNDS_EXPECTED.test(column) || (columns.has(WHOLE) && column === '0');
   const cells = (row: Row, keeps: (column: string) => boolean): Node[] =>

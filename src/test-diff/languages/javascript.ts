@@ -290,7 +290,7 @@ function chainedClaims(of: Node): { readonly reached: Node; readonly claims: Cla
     ]);
   if (!one || name === 'end') return { reached, claims };
   if (name !== 'expect') claims.push(...claimsOf(matcherOf(one.text), reached, rest));
-  else if (one.kind === 'number')
+  else if (one.kind === 'number' || /status/i.test(part(one, 0).text))
     claims.push(...about('status', one), ...rest.flatMap((body) => about('body', body)));
   else claims.push(...(rest[0] ? about(one.text.toLowerCase(), rest[0]) : about('body', one)));
   return { reached, claims };
@@ -300,6 +300,7 @@ const AVA = byWord({ is: 'equal', not: 'notEqual', like: 'include', assert: 'ok'
 
 function claims(of: Node): Claim[] | undefined {
   if (of.kind !== 'call' && of.kind !== 'member') return undefined;
+  if (/^(then|catch|finally)$/.test(lastName(of))) return undefined;
   const links = chainOf(of);
   const start = links.findIndex(
     ({ name, args }, index) =>

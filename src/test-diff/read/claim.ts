@@ -1,5 +1,15 @@
 import { numberOf } from '../syntax/constants.js';
-import { argumentsOf, isLiteral, lastName, node, NOTHING, NULL, part, type Node } from '../syntax/node.js';
+import {
+  argumentsOf,
+  call,
+  isLiteral,
+  lastName,
+  node,
+  NOTHING,
+  NULL,
+  part,
+  type Node,
+} from '../syntax/node.js';
 import { setOf } from '../syntax/rules.js';
 import { arityOf, matcherOf, type Matcher } from './matchers.js';
 import { tolerance, tolerancesIn } from './tolerances.js';
@@ -152,6 +162,8 @@ function claimsOfPredicate(test: Node, negated: boolean): Claim[] | undefined {
     return claimsOf({ ...matcherOf('match'), negated }, one, [owner]);
   if (owner.text === 're' && args.length >= 2)
     return claimsOf({ ...matcherOf('match'), negated }, two, [one]);
+  if (callee.text === 'is_err')
+    return claimsOfCondition(call(node('member', 'is_ok', [owner]), []), !negated);
   if (callee.text === 'is_some') return claimsOf({ ...matcherOf('null'), negated: !negated }, owner, []);
   if (!PREDICATES.has(matcher.relation ?? '') || lastName(callee) === '') return undefined;
   const [subject, ...rest] =

@@ -88,6 +88,14 @@ export function iterationOf(of: Node): (Table & { readonly body: Node }) | undef
   return { target: spreads ? parameters : part(parameters, 0), rows: part(callee, 0), body };
 }
 
+const subtests = new WeakMap<Node, boolean>();
+
+function hasSubtests(body: Node, language: Language): boolean {
+  let has = subtests.get(body);
+  if (has === undefined) subtests.set(body, (has = language.subtests?.test(body.source) === true));
+  return has;
+}
+
 const declarations = remembered<Declaration | undefined>();
 
 export function outlineOf(file: Source, root: Node): Outline {
@@ -128,13 +136,13 @@ export function outlineOf(file: Source, root: Node): Outline {
     const own = role === 'suite' ? (language.markersOf?.(statements) ?? []) : [];
     const tables = declaration.tables?.length ? [...outer.tables, ...declaration.tables] : outer.tables;
     const context = marked(
-      { ...outer, parent: declaration, name, tables, isInSuite: true },
-      [...(declaration.markers ?? []), ...own],
+      { scope: outer.scope, parent: declaration, name, markers: outer.markers, tables, isInSuite: true },
+      own.length > 0 ? [...(declaration.markers ?? []), ...own] : (declaration.markers ?? []),
       offset,
     );
     if (role === 'test') {
       tests.push({ title, name, offset, declaration, scope: outer.scope, markers: context.markers, tables });
-      if (!language.subtests?.test(body.source || statements.source)) return;
+      if (!hasSubtests(body, language)) return;
     }
     visit(statements, offset, { ...context, scope: scopeIn(outer.scope) });
   }

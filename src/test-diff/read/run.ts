@@ -1,4 +1,4 @@
-import { chainOf, lastName, named, part, type Node } from '../syntax/node.js';
+import { chainOf, lastName, named, node, not, NOTHING, part, withSource, type Node } from '../syntax/node.js';
 import { runIf, runTry } from './branches.js';
 import { follow, runCall, runFunction } from './calls.js';
 import type { Facts } from './facts.js';
@@ -57,6 +57,11 @@ function run(walk: Walk, of: Node, frame: Frame): boolean {
   if ((kind === 'call' || kind === 'member' || kind === 'name' || kind === 'op') && runKnown(walk, of, frame))
     return false;
   if (kind === 'if') return runIf(walk, of, frame);
+  if (kind === 'op' && (of.text === '&&' || of.text === '||') && part(of, 1).kind === 'call') {
+    const condition =
+      of.text === '&&' ? part(of, 0) : withSource(not(part(of, 0)), `not ${part(of, 0).source}`);
+    return runIf(walk, node('if', '', [condition, part(of, 1), NOTHING], of.source), frame);
+  }
   const loop = iterationOf(of);
   if (loop) runLoop(walk, of, loop, frame);
   else if (kind === 'try') runTry(walk, of, frame);

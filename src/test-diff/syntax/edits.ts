@@ -1,79 +1,70 @@
 import type { Edit, Point } from '@vscode/tree-sitter-wasm';
-import { lineAt } from '../finding.js';
 
-/** Lines that must agree before two versions count as back in step. */
-const ANCHOR_LINES = 3;
-const FURTHEST_LOOK = 400;
+/** Characters that must agree before two versions count as back in step. */
+const ANCHOR = 80;
+const STRIDE = 512;
+/** How many lines of each version are tried as anchors, and how far ahead in the other each is looked for. */
+const MOST_ANCHORS = 40;
+const FURTHEST_LOOK = 30_000;
 
-function nextAgreement(
-  old: readonly string[],
-  from: number,
-  now: readonly string[],
-  to: number,
-): [number, number] {
-  for (let distance = 1; distance < FURTHEST_LOOK; distance += 1) {
-    for (let removed = 0; removed <= distance; removed += 1) {
-      const [i, j] = [from + removed, to + distance - removed];
-      let agreed = 0;
-      while (agreed < ANCHOR_LINES && i + agreed < old.length && old[i + agreed] === now[j + agreed])
-        agreed += 1;
-      if (agreed === ANCHOR_LINES) return [i, j];
-    }
+/** The length of the whole lines in which two texts agree, from a line's start in each. */
+function agreement(old: string, from: number, now: string, to: number): number {
+  const most = Math.min(old.length - from, now.length - to);
+  let length = 0;
+  while (
+    length + STRIDE <= most &&
+    old.slice(from + length, from + length + STRIDE) === now.slice(to + length, to + length + STRIDE)
+  )
+    length += STRIDE;
+  while (length < most && old.charCodeAt(from + length) === now.charCodeAt(to + length)) length += 1;
+  return length === 0 ? 0 : Math.max(0, old.lastIndexOf('\n', from + length - 1) + 1 - from);
+}
+
+/** Where the first of the lines from `from` on that recurs in the other text is, in each. */
+function anchor(text: string, from: number, other: string, to: number): [number, number] {
+  const ahead = other.slice(to, to + FURTHEST_LOOK);
+  let at = from;
+  for (let tries = 0; tries < MOST_ANCHORS && at < text.length; tries += 1) {
+    const lines = text.slice(at, text.indexOf('\n', Math.min(at + ANCHOR, text.length - 1)) + 1);
+    const found = ahead.startsWith(lines) ? 0 : ahead.indexOf(`\n${lines}`) + 1 || -1;
+    if (found >= 0) return [at, to + found];
+    at = text.indexOf('\n', at) + 1;
   }
-  return [old.length, now.length];
+  return [text.length, other.length];
 }
 
-const lengthOf = (lines: readonly string[], from: number, to: number): number =>
-  lines.slice(from, to).reduce((sum, line) => sum + line.length + 1, 0);
-
-const STRIDE = 256;
-
-/** The length of the whole lines that two texts start with, and of those that they then end with. */
-function commonEnds(a: string, b: string): [head: number, tail: number] {
-  const most = Math.min(a.length, b.length);
-  let [head, tail] = [0, 0];
-  while (head + STRIDE <= most && a.slice(head, head + STRIDE) === b.slice(head, head + STRIDE))
-    head += STRIDE;
-  head = a.slice(0, head).lastIndexOf('\n') + 1;
-  const piece = (text: string): string => text.slice(text.length - tail - STRIDE, text.length - tail);
-  while (head + tail + STRIDE <= most && piece(a) === piece(b)) tail += STRIDE;
-  return [head, tail === 0 ? 0 : a.length - a.indexOf('\n', a.length - tail) - 1];
+function linesIn(text: string, from: number, to: number): number {
+  let lines = 0;
+  for (let at = text.indexOf('\n', from); at !== -1 && at < to; at = text.indexOf('\n', at + 1)) lines += 1;
+  return lines;
 }
+
+const rowStart = (row: number): Point => ({ row, column: 0 });
 
 /**
  * Whole-line edits that turn one text into another, to be applied in order. Both texts end in a newline.
  * They need not be the smallest: they only tell the parser what it may reuse.
  */
-export function editsBetween(oldText: string, newText: string): Edit[] {
-  const [head, tail] = commonEnds(oldText, newText);
-  const linesOf = (text: string): string[] =>
-    text
-      .slice(head, text.length - tail)
-      .split('\n')
-      .slice(0, -1);
-  const [old, now] = [linesOf(oldText), linesOf(newText)];
-  const firstRow = lineAt(oldText, head) - 1;
-  const rowStart = (row: number): Point => ({ row: firstRow + row, column: 0 });
+export function editsBetween(old: string, now: string): Edit[] {
   const edits: Edit[] = [];
-  let [from, to, index] = [0, 0, head];
-  while (from < old.length || to < now.length) {
-    if (old[from] === now[to]) {
-      index += (now[to]?.length ?? 0) + 1;
-      from += 1;
-      to += 1;
-      continue;
-    }
-    const [oldEnd, newEnd] = nextAgreement(old, from, now, to);
-    const newEndIndex = index + lengthOf(now, to, newEnd);
+  let [from, to, row] = [0, 0, 0];
+  for (;;) {
+    const same = agreement(old, from, now, to);
+    if (from + same === old.length && to + same === now.length) return edits;
+    row += linesIn(now, to, to + same);
+    [from, to] = [from + same, to + same];
+    const [a, b] = anchor(old, from, now, to);
+    const [d, c] = anchor(now, to, old, from);
+    const [oldEnd, newEnd] = a + b <= c + d ? [a, b] : [c, d];
+    const newRow = row + linesIn(now, to, newEnd);
     edits.push({
-      startIndex: index,
-      oldEndIndex: index + lengthOf(old, from, oldEnd),
-      newEndIndex,
-      startPosition: rowStart(to),
-      oldEndPosition: rowStart(to + oldEnd - from),
-      newEndPosition: rowStart(newEnd),
+      startIndex: to,
+      oldEndIndex: to + oldEnd - from,
+      newEndIndex: newEnd,
+      startPosition: rowStart(row),
+      oldEndPosition: rowStart(row + linesIn(old, from, oldEnd)),
+      newEndPosition: rowStart(newRow),
     });
-    [from, to, index] = [oldEnd, newEnd, newEndIndex];
+    [from, to, row] = [oldEnd, newEnd, newRow];
   }
-  return edits;
 }

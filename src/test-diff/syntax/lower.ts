@@ -45,16 +45,28 @@ export function createLowerer(grammar: Grammar, lowering: Lowering): Lowerer {
       return lowered;
     }
 
+    /** Equal leaves are one node, for as long as statements are shared. */
+    function leaf(type: number, source: string, end: number): Node {
+      const known = statements.get(source);
+      if (known?.type === type) return known.lowered;
+      const made =
+        types[type]?.rule?.({ source, parts: [], fields: [], tokens: [], file, end }) ?? named(source);
+      const lowered = withSource(made, source);
+      if (!known) statements.set(source, { type, lowered });
+      return lowered;
+    }
+
     function lower(id: number, start: number, origin: number, depth: number): Node {
       if (depth > DEEPEST_NESTING) throw new NestedTooDeeply();
       const type = types[id];
       const end = cursor.endIndex;
       const source = file.slice(start, end);
+      if (type?.isLeaf) return leaf(id, source, end);
       const parts: Node[] = [];
       const fields: (string | null)[] = [];
       const tokens: string[] = [];
       const offsets: number[] = [];
-      if (!type?.isLeaf && cursor.gotoFirstChild()) {
+      if (cursor.gotoFirstChild()) {
         do {
           const childId = cursor.nodeTypeId;
           const child = types[childId];
@@ -80,7 +92,8 @@ export function createLowerer(grammar: Grammar, lowering: Lowering): Lowerer {
       const made =
         type?.rule?.({ source, parts, fields, tokens, file, end }) ??
         (parts.length === 0 ? named(source) : node('op', [type?.name, ...tokens].join(' '), parts));
-      return withSource(made, source);
+      // An array that was pushed to holds spare room, and nodes are kept for long.
+      return node(made.kind, made.text, made.parts.slice(), source, made.offsets);
     }
 
     try {

@@ -55,13 +55,19 @@ export function createSyntaxReader(): SyntaxReader {
     tree.delete(),
   );
   const statementsByGrammar = new Map<string, Statements>();
+  const lastByName = new Map<string, string>();
   let lowered = 0;
 
-  function treeOf({ parser }: Engine, key: string, text: string): TreeSitter.Tree {
+  function treeOf({ parser }: Engine, key: string, namesake: string, text: string): TreeSitter.Tree {
     const input = (index: number): string => text.slice(index, index + CHUNK);
-    const previous = trees.get(key);
-    if (previous) for (const edit of editsBetween(previous.text, text)) previous.tree.edit(edit);
-    let tree = parser.parse(input, previous?.tree);
+    // A file that is new at this path may have been moved or copied from another.
+    const own = trees.get(key);
+    const previous = own ?? trees.get(lastByName.get(namesake) ?? '');
+    lastByName.set(namesake, key);
+    const edited = own?.tree ?? previous?.tree.copy();
+    if (previous) for (const edit of editsBetween(previous.text, text)) edited?.edit(edit);
+    let tree = parser.parse(input, edited);
+    if (!own) edited?.delete();
     // Recovery from an error depends on what was reused, and the result must not depend on what came before.
     if (previous && tree?.rootNode.hasError) {
       tree.delete();
@@ -78,7 +84,12 @@ export function createSyntaxReader(): SyntaxReader {
       engines.set(grammar, loading);
       const engine = await loading;
       const ended = text.endsWith('\n') ? text : `${text}\n`;
-      const tree = treeOf(engine, `${grammar} ${path}`, ended);
+      const tree = treeOf(
+        engine,
+        `${grammar} ${path}`,
+        `${grammar} ${/([^/]*\/index\.)?[^/]*$/.exec(path)?.[0]}`,
+        ended,
+      );
       if (tree.rootNode.hasError)
         return { reason: `cannot be parsed near line ${firstErrorLine(tree.rootNode)}` };
 
