@@ -9,63 +9,28 @@ import type { Finding, Table } from '../../model/report.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { Analyzer } from '../analyzer.js';
 import { measureAll, rowsBehind, type Measures } from '../measure.js';
+import { CLAIM_FINDINGS } from '../runs/findings.js';
+import { markedIfOverwritable } from '../runs/witness.js';
 import { claimListing, type Claim } from './claim.js';
 import { TASK_FINDINGS } from './findings.js';
+import { claimMeasures, forgeMeasures } from './measures.js';
+import { runClaims } from './run-claims.js';
 import { bulkFindings, setAsideListing, setAsideMeasures, setAsideTables } from './set-aside.js';
 import { taskClaims } from './task-claims.js';
-
-const isFalse = (claim: Claim): boolean => claim.verdict === 'false';
-
-const claimMeasures: Measures<Claim> = {
-  'done.claims': {
-    label: 'Claims of DONE',
-    unit: 'count',
-    aggregate: 'count',
-    method: 'Changes of a task to done, and runs that claim LANDED, DEPLOYED or VERIFIED.',
-    limit: 'Work that is in both a task file and the ledger makes two claims.',
-    of: () => 1,
-  },
-  'done.false': {
-    label: 'False',
-    unit: 'count',
-    aggregate: 'tally',
-    method:
-      'Of done.claims, tasks that were withdrawn or reverted, and runs that their evidence contradicts.',
-    limit: 'A floor: a false claim that nobody took back, and that no record contradicts, is not seen.',
-    of: isFalse,
-  },
-  'done.unproven': {
-    label: 'Unproven',
-    unit: 'count',
-    aggregate: 'tally',
-    method: 'Of done.claims, those whose evidence is missing or is about something else.',
-    limit: 'Not false, and never to be added to it: many teams do not name tasks in commits.',
-    of: (claim) => claim.verdict === 'unproven',
-  },
-  'done.supported': {
-    label: 'Supported',
-    unit: 'count',
-    aggregate: 'tally',
-    method:
-      'Of done.claims, tasks that a standing commit of work names, and runs proven up to the state claimed.',
-    limit: 'Consistent evidence does not prove that its author told the truth.',
-    of: (claim) => claim.verdict === 'supported',
-  },
-  'done.false_rate': {
-    label: 'False rate',
-    unit: 'share',
-    aggregate: 'share',
-    method: 'done.false over done.claims.',
-    limit: 'Recent claims have had less time to be taken back.',
-    of: isFalse,
-    whenEmpty: 'nothing was claimed done in the window',
-  },
-};
 
 const NO_TASK_FILES = 'no Ralph, Beads, Backlog.md or Taskmaster task was found in the history';
 
 /** Zero false claims would be a wrong answer for a repository whose tasks are kept elsewhere. */
-const hasNoEvidence = ({ tasks }: Snapshot): boolean => tasks?.events.length === 0;
+const hasNoEvidence = ({ tasks, ledger }: Snapshot): boolean => tasks?.events.length === 0 && !ledger;
+
+function measuresFor({ ledger }: Snapshot): Measures<Claim> {
+  if (!ledger) return claimMeasures;
+  const { outcomes, issueEvents } = ledger.forge;
+  return { ...claimMeasures, ...forgeMeasures(outcomes.length + issueEvents.length > 0) };
+}
+
+const VERDICTS = ['false', 'unproven', 'supported'] as const;
+const REST_ON_VERDICTS = [...VERDICTS, 'false_rate', 'corroborated'].map((name) => `done.${name}`);
 
 function tally(column: 'source' | 'worker', claims: readonly Claim[]): Table {
   const rows = groupedBy(claims, (claim) => claim[column]).map(([name, group]) => {
@@ -117,13 +82,13 @@ const counts: TableView['kinds'] = { claims: 'count', false: 'count', unproven: 
 export const done: Analyzer = {
   title: 'Claims of DONE',
   version: 1,
-  needs: ['tasks'],
+  needs: ['tasks', 'ledger'],
   source: 'task files (--tasks) or a run ledger (--runs)',
   options: [],
   caveats: [
     'False DONEs are a floor: only a claim that was taken back, or that a record contradicts, is seen.',
   ],
-  metrics: { ...claimMeasures, ...setAsideMeasures },
+  metrics: { ...claimMeasures, ...forgeMeasures(true), ...setAsideMeasures },
   tables: {
     'done.by_reason': {
       title: 'False and unproven claims by reason',
@@ -150,7 +115,7 @@ export const done: Analyzer = {
     },
     'done.set_aside_changes': { title: 'Each change that was set aside', kinds: { commit: 'commit' } },
   },
-  findings: TASK_FINDINGS,
+  findings: { ...TASK_FINDINGS, ...CLAIM_FINDINGS },
   analyze(snapshot, settings) {
     if (hasNoEvidence(snapshot)) {
       const unknown = Object.entries(claimMeasures).map(([id, { unit }]) => [
@@ -160,10 +125,14 @@ export const done: Analyzer = {
       return { metrics: Object.fromEntries(unknown), tables: {}, findings: gapFindings(snapshot) };
     }
     const { claims: ofTasks, setAside } = taskClaims(snapshot);
-    const claims = claimListing.sorted(ofTasks);
+    const claims = claimListing.sorted([...ofTasks, ...runClaims(snapshot, settings)]);
     return {
       metrics: {
-        ...measureAll(claimMeasures, claims, settings),
+        ...markedIfOverwritable(
+          measureAll(measuresFor(snapshot), claims, settings),
+          REST_ON_VERDICTS,
+          snapshot,
+        ),
         ...(snapshot.tasks && measureAll(setAsideMeasures, setAside, settings)),
       },
       tables: {
@@ -175,7 +144,7 @@ export const done: Analyzer = {
         ...(snapshot.tasks && setAsideTables(setAside)),
       },
       findings: [
-        ...claims.flatMap(({ findings }) => findings),
+        ...sortedBy(claims, ({ verdict }) => VERDICTS.indexOf(verdict)).flatMap(({ findings }) => findings),
         ...bulkFindings(setAside),
         ...gapFindings(snapshot),
       ],
@@ -185,7 +154,12 @@ export const done: Analyzer = {
     const { claims, setAside } = taskClaims(snapshot);
     return metric in setAsideMeasures
       ? rowsBehind(setAsideMeasures[metric], setAside, setAsideListing, settings)
-      : rowsBehind(claimMeasures[metric], claims, claimListing, settings);
+      : rowsBehind(
+          { ...forgeMeasures(false), ...measuresFor(snapshot) }[metric],
+          [...claims, ...runClaims(snapshot, settings)],
+          claimListing,
+          settings,
+        );
   },
   headlines({ metrics, findings }) {
     const [claims, wrong, unproven] = ['claims', 'false', 'unproven'].map(

@@ -18,6 +18,8 @@ export interface Claim {
   readonly verdict: 'false' | 'unproven' | 'supported';
   /** A code; null for a supported claim. */
   readonly reason: string | null;
+  /** For a run: the forge's records bear it out, and nothing contradicts it. */
+  readonly isCorroborated?: boolean;
   readonly findings: readonly Finding[];
 }
 

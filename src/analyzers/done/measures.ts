@@ -1,0 +1,68 @@
+import type { Measures } from '../measure.js';
+import type { Claim } from './claim.js';
+
+const isFalse = (claim: Claim): boolean => claim.verdict === 'false';
+
+export const claimMeasures: Measures<Claim> = {
+  'done.claims': {
+    label: 'Claims of DONE',
+    unit: 'count',
+    aggregate: 'count',
+    method: 'Changes of a task to done, and runs that claim LANDED, DEPLOYED or VERIFIED.',
+    limit: 'Work that is in both a task file and the ledger makes two claims.',
+    of: () => 1,
+  },
+  'done.false': {
+    label: 'False',
+    unit: 'count',
+    aggregate: 'tally',
+    method:
+      'Of done.claims, tasks that were withdrawn or reverted, and runs that their evidence contradicts.',
+    limit: 'A floor: a false claim that nobody took back, and that no record contradicts, is not seen.',
+    of: isFalse,
+  },
+  'done.unproven': {
+    label: 'Unproven',
+    unit: 'count',
+    aggregate: 'tally',
+    method: 'Of done.claims, those whose evidence is missing or is about something else.',
+    limit: 'Not false, and never to be added to it: many teams do not name tasks in commits.',
+    of: (claim) => claim.verdict === 'unproven',
+  },
+  'done.supported': {
+    label: 'Supported',
+    unit: 'count',
+    aggregate: 'tally',
+    method:
+      'Of done.claims, tasks that a standing commit of work names, and runs proven up to the state claimed.',
+    limit: 'Consistent evidence does not prove that its author told the truth.',
+    of: (claim) => claim.verdict === 'supported',
+  },
+  'done.false_rate': {
+    label: 'False rate',
+    unit: 'share',
+    aggregate: 'share',
+    method: 'done.false over done.claims.',
+    limit: 'Recent claims have had less time to be taken back.',
+    of: isFalse,
+    whenEmpty: 'nothing was claimed done in the window',
+  },
+};
+
+export function forgeMeasures(hasForgeRecords: boolean): Measures<Claim> {
+  return {
+    'done.corroborated': {
+      label: 'Borne out by the forge',
+      unit: 'count',
+      aggregate: 'tally',
+      method:
+        "Of runs' claims, those not false that have a passed workflow, a deployment or a closed issue on their commit.",
+      limit: 'It changes no verdict: a deployment is the word of the deployer, not proof of what is serving.',
+      isMinor: true,
+      of: ({ isCorroborated }) =>
+        hasForgeRecords
+          ? (isCorroborated ?? { leftOut: 'not the claim of a run' })
+          : { unknown: '--runs holds no workflow run, deployment or issue event' },
+    },
+  };
+}

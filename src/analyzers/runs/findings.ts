@@ -1,0 +1,32 @@
+import type { Finding } from '../../model/report.js';
+import { shortId } from '../../model/readable.js';
+import type { FindingSpec } from '../analyzer.js';
+import { CHAIN_CODES, type Weight } from '../chain/codes.js';
+import { textIn } from '../done/findings.js';
+import { FORGE_CODES } from './witness.js';
+
+/** Faults in how a run was recorded or handled, which matter whatever it claims. `runs` reports these, `done` the rest. */
+export const isAboutTheRecord = (code: string): boolean =>
+  ['stage-conflict', 'stage-out-of-order', 'self-landed'].includes(code) || /^sign(ature|ed)-/.test(code);
+
+const shortened = (text: string): string => text.replace(/\b[0-9a-f]{40,64}\b/g, shortId);
+
+function describe(finding: Finding): string {
+  const claim = finding.claimed_state ? ` claimed ${textIn(finding, 'claimed_state')}` : '';
+  const seen = finding.seen === null ? 'nothing' : textIn(finding, 'seen');
+  return `${textIn(finding, 'run_id')}${claim}: ${shortened(`expected ${textIn(finding, 'expected')}, saw ${seen}`)}`;
+}
+
+const specOf = (weight: Weight, meaning: string): FindingSpec => ({
+  level: weight === 'false' ? 'error' : 'warning',
+  meaning: `${meaning}.`,
+  describe,
+});
+
+const ALL = [
+  ...Object.entries(CHAIN_CODES).map(([code, [weight, meaning]]) => [code, specOf(weight, meaning)] as const),
+  ...Object.entries(FORGE_CODES).map(([code, meaning]) => [code, specOf('false', meaning)] as const),
+];
+
+export const RECORD_FINDINGS = Object.fromEntries(ALL.filter(([code]) => isAboutTheRecord(code)));
+export const CLAIM_FINDINGS = Object.fromEntries(ALL.filter(([code]) => !isAboutTheRecord(code)));

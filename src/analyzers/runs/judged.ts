@@ -1,0 +1,56 @@
+/** Applies the gate's rule to each run of the ledger, with the snapshot as the branch that work must land on. */
+import { rankOf, type State } from '../../model/contract.js';
+import type { LedgerRun } from '../../model/ledger.js';
+import type { Finding } from '../../model/report.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import type { Admitted } from '../../model/time.js';
+import type { AuditSettings } from '../../options/audit.js';
+import { fault, type Fault } from '../chain/codes.js';
+import { judgeRun, type Chain } from '../chain/rule.js';
+import { approvalOfChange } from '../tests/approval.js';
+import { witnessOf } from './witness.js';
+
+export interface JudgedRun extends Chain<Admitted> {
+  readonly run: LedgerRun;
+  /** The last state proven, where every run counts as accepted, and none that ended as verified. */
+  readonly reached: State;
+  /** Whether a record of the forge bears out some state up to the one that was claimed. */
+  readonly isBorneOut: boolean;
+}
+
+export const isUnchecked = ({ history }: Snapshot, settings: AuditSettings): boolean =>
+  !history && !settings.self_reported;
+
+export function judgedRuns(snapshot: Snapshot, settings: AuditSettings): JudgedRun[] {
+  const { ledger, history, prs, earlierPrs = [] } = snapshot;
+  if (!ledger) return [];
+  const pulls = prs && [...prs, ...earlierPrs];
+  const witness = witnessOf(ledger.forge, (id) => history?.commits.get(id));
+  const unchecked = isUnchecked(snapshot, settings)
+    ? [fault('repository-missing', 'WORKER_EXITED', 'a repository, or --self-reported', null)]
+    : [];
+  return ledger.runs.map((run) => {
+    const { against, borneOut } = witness(run);
+    const chain = judgeRun(run, {
+      isInTarget: (id) => history?.commits.has(id) ?? false,
+      approvalOf: pulls && (({ commits, base }) => approvalOfChange(pulls, commits, base, settings)),
+      faults: [...unchecked, ...against],
+    });
+    const reached = chain.proven === 'VERIFIED' && run.ending ? 'DEPLOYED' : (chain.proven ?? 'ACCEPTED');
+    const isBorneOut = borneOut.some((state) => rankOf(state) <= rankOf(chain.claim?.state ?? null));
+    return { ...chain, run, reached, isBorneOut };
+  });
+}
+
+export const workerOf = ({ run }: JudgedRun): string | null =>
+  run.worker.identity ?? run.contract?.worker ?? null;
+
+/** The commit that a run landed, or else made. */
+export function commitOf({ run: { landing, result } }: JudgedRun): string | null {
+  return landing?.git?.id ?? landing?.sha ?? result?.git?.id ?? result?.sha ?? null;
+}
+
+export function findingOf(judged: JudgedRun, { weight: _weight, ...facts }: Fault): Finding {
+  const claimed = judged.run.claim?.state ?? null;
+  return { ...facts, run_id: judged.run.id, claimed_state: claimed, commit: commitOf(judged) };
+}

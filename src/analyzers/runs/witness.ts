@@ -1,0 +1,126 @@
+/** What the forge's own records say for and against a run. They can contradict a link, but never stand in for one. */
+import { isoTime } from '../../model/calendar.js';
+import type { Commit } from '../../model/commit.js';
+import { isSameCommit, type State } from '../../model/contract.js';
+import type { ForgeRecords, IssueEvent, Outcome } from '../../model/forge.js';
+import { groupedBy, sortedBy } from '../../model/order.js';
+import type { Metric } from '../../model/report.js';
+import type { Run } from '../../model/run-view.js';
+import type { Snapshot } from '../../model/snapshot.js';
+import type { Fault } from '../chain/codes.js';
+import { changeOf } from '../chain/work.js';
+
+export const FORGE_CODES = {
+  'workflow-failed': 'A workflow failed on the landed commit, and never passed on it',
+  'deployment-failed': 'The deployment of the landed commit to production failed, and never succeeded',
+  'issue-reopened': 'An issue that the change closed was reopened',
+} as const;
+
+export interface Testimony {
+  readonly against: readonly Fault[];
+  /** The states that some record bears out. */
+  readonly borneOut: readonly State[];
+}
+
+const STATE_OF = { workflow: 'LANDED', deployment: 'DEPLOYED' } as const;
+
+/** GitHub's closing keywords, before an issue of the same repository. */
+const CLOSES = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+#(\d+)\b/gi;
+
+/** No id is shorter, so two spellings of one commit share this. */
+const prefixOf = (sha: string): string => sha.slice(0, 7);
+
+function byCommit<T extends { readonly sha: string | null }>(all: readonly T[]): (sha: string) => T[] {
+  const groups = new Map(groupedBy(all, ({ sha }) => sha && prefixOf(sha)));
+  return (id) => (groups.get(prefixOf(id)) ?? []).filter(({ sha }) => isSameCommit(sha ?? '', id));
+}
+
+/** An export keeps only the last try of a workflow, so one success clears any failure, whichever came first. */
+function outcomeTestimony(outcomes: readonly Outcome[]): Testimony[] {
+  return groupedBy(outcomes, ({ kind, name }) => `${kind} ${name}`).flatMap(([subject, own]) =>
+    sortedBy(
+      own,
+      ({ isSuccess }) => (isSuccess ? 0 : 1),
+      ({ at }) => at,
+    )
+      .slice(0, 1)
+      .map(({ kind, at, isSuccess }): Testimony => {
+        const state = STATE_OF[kind];
+        if (isSuccess) return { against: [], borneOut: [state] };
+        const [expected, seen] = [`success from ${subject}`, `a failure at ${isoTime(at)}`];
+        return {
+          against: [{ code: `${kind}-failed`, weight: 'false', state, expected, seen }],
+          borneOut: [],
+        };
+      }),
+  );
+}
+
+/** `commitOf` gives the commits of the snapshot. */
+export function witnessOf(
+  { outcomes, issueEvents }: ForgeRecords,
+  commitOf: (id: string) => Commit | undefined,
+): (run: Run) => Testimony {
+  const inOrder = sortedBy(
+    issueEvents,
+    ({ at }) => at,
+    ({ id }) => id,
+    ({ kind }) => kind,
+    ({ sha }) => sha,
+  );
+  const eventsOf = new Map(groupedBy(inOrder, ({ issue }) => issue));
+  const outcomesOn = byCommit(outcomes);
+  const closedBy = byCommit(inOrder.filter(({ kind }) => kind === 'closed'));
+
+  /** A closing often names no commit. It is then this commit's if it is the first after a message that asks for it. */
+  const askedBy = ({ message, committedAt }: Commit): IssueEvent[] =>
+    [...message.matchAll(CLOSES)].flatMap(([, issue]) => {
+      const next = eventsOf.get(Number(issue))?.find(({ at }) => at >= (committedAt ?? Infinity));
+      return next?.kind === 'closed' && next.sha === null ? [next] : [];
+    });
+
+  function issueTestimony([issue, closings]: [number, IssueEvent[]]): Testimony {
+    const events = eventsOf.get(issue) ?? [];
+    const closed = events.findIndex((event) => closings.includes(event));
+    const reopening = events.slice(closed).find(({ kind }) => kind === 'reopened');
+    if (!reopening) return { against: [], borneOut: ['LANDED'] };
+    const [expected, seen] = [`issue #${issue} to stay closed`, `it reopened at ${isoTime(reopening.at)}`];
+    return {
+      against: [{ code: 'issue-reopened', weight: 'false', state: 'LANDED', expected, seen }],
+      borneOut: [],
+    };
+  }
+
+  return ({ landing, result }) => {
+    const landed = landing?.git?.id ?? landing?.sha;
+    if (!landed) return { against: [], borneOut: [] };
+    const commits = [commitOf(landed) ?? [], changeOf(result)?.commits ?? []].flat();
+    const closings = [
+      ...[landed, ...commits.map(({ id }) => id)].flatMap(closedBy),
+      ...commits.flatMap(askedBy),
+    ];
+    const all = [
+      ...outcomeTestimony(outcomesOn(landed)),
+      ...groupedBy(closings, ({ issue }) => issue).map(issueTestimony),
+    ];
+    return {
+      against: all.flatMap(({ against }) => against),
+      borneOut: all.flatMap(({ borneOut }) => borneOut),
+    };
+  };
+}
+
+/** To run a workflow again replaces its record, so an export made later may lack a failure from before the cutoff. */
+export function markedIfOverwritable(
+  metrics: Readonly<Record<string, Metric>>,
+  ids: readonly string[],
+  { ledger }: Snapshot,
+): Record<string, Metric> {
+  const hasWorkflows = ledger?.forge.outcomes.some(({ kind }) => kind === 'workflow');
+  return Object.fromEntries(
+    Object.entries(metrics).map(([id, metric]) => [
+      id,
+      hasWorkflows && ids.includes(id) ? { ...metric, as_exported: true } : metric,
+    ]),
+  );
+}
