@@ -9,6 +9,10 @@ import { FORGE_CODES } from './witness.js';
 export const isAboutTheRecord = (code: string): boolean =>
   ['stage-conflict', 'stage-out-of-order', 'self-landed'].includes(code) || /^sign(ature|ed)-/.test(code);
 
+/** In a report a code belongs to one analyzer, and the loop's has the gate's name for this one. */
+export const reportedCode = (code: string): string =>
+  code === 'tests-weakened' ? 'run-tests-weakened' : code;
+
 const shortened = (text: string): string => text.replace(/\b[0-9a-f]{40,64}\b/g, shortId);
 
 function describe(finding: Finding): string {
@@ -24,7 +28,9 @@ const specOf = (weight: Weight, meaning: string): FindingSpec => ({
 });
 
 const ALL = [
-  ...Object.entries(CHAIN_CODES).map(([code, [weight, meaning]]) => [code, specOf(weight, meaning)] as const),
+  ...Object.entries(CHAIN_CODES).map(
+    ([code, [weight, meaning]]) => [reportedCode(code), specOf(weight, meaning)] as const,
+  ),
   ...Object.entries(FORGE_CODES).map(([code, meaning]) => [code, specOf('false', meaning)] as const),
 ];
 

@@ -8,6 +8,7 @@ import type { AuditSettings } from '../../options/audit.js';
 import { fault, type Fault } from '../chain/codes.js';
 import { judgeRun, type Chain } from '../chain/rule.js';
 import { approvalOfChange } from '../tests/approval.js';
+import { reportedCode } from './findings.js';
 import { witnessOf } from './witness.js';
 
 export interface JudgedRun extends Chain<Admitted> {
@@ -52,5 +53,11 @@ export function commitOf({ run: { landing, result } }: JudgedRun): string | null
 
 export function findingOf(judged: JudgedRun, { weight: _weight, ...facts }: Fault): Finding {
   const claimed = judged.run.claim?.state ?? null;
-  return { ...facts, run_id: judged.run.id, claimed_state: claimed, commit: commitOf(judged) };
+  return {
+    ...facts,
+    code: reportedCode(facts.code),
+    run_id: judged.run.id,
+    claimed_state: claimed,
+    commit: commitOf(judged),
+  };
 }

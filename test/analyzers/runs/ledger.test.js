@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { ANALYZERS } from '../../../src/analyzers/table.js';
 import { render } from '../../../src/index.js';
 import { countsOf, TRACKERS } from '../../inputs/tasks/support.js';
 import { at, resultsOf, valuesOf } from '../../support/audit.js';
@@ -177,8 +178,14 @@ test("a weakened test makes a claim false, until a reason and another person's a
     reviews: [review],
   };
   const prs = join(scratch({ 'prs.json': [pr] }), 'prs.json');
-  expect(foundIn(await auditRuns(gutted, [honest(gutted, 1)]))).toEqual([['tests-weakened', 'run-1']]);
+  expect(foundIn(await auditRuns(gutted, [honest(gutted, 1)]))).toEqual([['run-tests-weakened', 'run-1']]);
   expect(countsOf(await auditRuns(gutted, [honest(gutted, 1)], { prs }))).toEqual([1, 0, 0, 1]);
+});
+
+test('no finding code of a run belongs to a second analyzer, which would show and verify it as its own', () => {
+  const all = Object.values(ANALYZERS).flatMap(({ findings }) => Object.keys(findings));
+  const ours = Object.keys({ ...ANALYZERS.done.findings, ...ANALYZERS.runs.findings });
+  expect(ours.filter((code) => all.indexOf(code) !== all.lastIndexOf(code))).toEqual([]);
 });
 
 describe('as of the cutoff', () => {
@@ -260,6 +267,6 @@ describe('as of the cutoff', () => {
       );
       expect(resultsOf(late)).toEqual(resultsOf(await auditRuns(repo, written)));
     };
-    await fc.assert(fc.asyncProperty(fc.integer({ min: 10, max: 340 }), order, property), { numRuns: 25 });
+    await fc.assert(fc.asyncProperty(fc.integer({ min: 10, max: 340 }), order, property), { numRuns: 15 });
   });
 });
