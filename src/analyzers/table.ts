@@ -6,6 +6,7 @@ import { identity } from './identity/analyzer.js';
 import { latency } from './latency.js';
 import { loop } from './loop/analyzer.js';
 import { prs } from './prs.js';
+import { runs } from './runs/analyzer.js';
 import { review } from './review/analyzer.js';
 import { tests } from './tests.js';
 import { stall } from './stall/analyzer.js';
@@ -19,6 +20,7 @@ export const ANALYZERS: Readonly<Record<string, Analyzer>> = {
   review,
   controls,
   done,
+  runs,
   stall,
   tests,
   loop,

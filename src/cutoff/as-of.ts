@@ -5,6 +5,7 @@ import { cutHistory } from './history.js';
 import { cutLoops } from './iterations.js';
 import { cutPullRequests } from './pull-requests.js';
 import { cutSettings } from './settings.js';
+import { cutRuns } from './runs.js';
 import { cutTasks } from './tasks.js';
 import { cutTests } from './tests.js';
 
@@ -17,6 +18,7 @@ export function asOf(records: Records, boundary: Boundary): Snapshot {
     ...(records.observed && cutSettings(records.observed, boundary)),
     ...(records.history && cutHistory(records.history, boundary)),
     ...(records.prs && cutPullRequests(records.prs, boundary)),
+    ...(records.ledger && cutRuns(records.ledger, boundary)),
     ...(records.attempts && cutAttempts(records.attempts, boundary)),
     ...(records.loops && cutLoops(records.loops, boundary)),
     ...(records.tests && records.history && cutTests(records.tests, records.history, boundary)),

@@ -1,6 +1,7 @@
 import type { Records } from '../model/snapshot.js';
 import { readAttemptEvidence } from './attempts/evidence.js';
 import { readLoopEvidence } from './iterations/evidence.js';
+import { readLedgerEvidence } from './ledger.js';
 import { readMailmap } from './mailmap.js';
 import { readPullRequestEvidence } from './pull-requests.js';
 import { readGateFiles } from './settings/gate-files.js';
@@ -17,5 +18,6 @@ export async function readRecords(sources: Sources): Promise<Records> {
     gateFiles: await readGateFiles(sources),
     mailmap: await readMailmap(sources),
     tasks: await readTaskEvidence(sources),
+    ledger: await readLedgerEvidence(sources),
   };
 }

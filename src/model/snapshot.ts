@@ -2,6 +2,7 @@ import type { Attempt, RecordedAttempt } from './attempt.js';
 import type { Commit, History } from './commit.js';
 import type { BranchSettings, GateFilesRead, Observed } from './controls.js';
 import type { Loop, RecordedLoop } from './iteration.js';
+import type { Ledger, RecordedLedger } from './ledger.js';
 import type { Mailmap, Missing } from './mailmap.js';
 import type { ExportedPullRequest, PullRequest } from './pull-request.js';
 import type { TaskHistory } from './task.js';
@@ -13,6 +14,7 @@ export interface Records {
   /** `isPinned` says that the tip is the snapshot as it is, and must not be rewound to the cutoff. */
   readonly history?: (History & { readonly isPinned: boolean }) | undefined;
   readonly prs?: readonly ExportedPullRequest[] | undefined;
+  readonly ledger?: RecordedLedger | undefined;
   readonly observed?: Observed | undefined;
   readonly gateFiles?: GateFilesRead | undefined;
   readonly attempts?: readonly RecordedAttempt[] | undefined;
@@ -37,6 +39,7 @@ export interface Snapshot {
   readonly attempts?: readonly Attempt[] | undefined;
   /** Those with an iteration in the window, by name. */
   readonly loops?: readonly Loop[] | undefined;
+  readonly ledger?: Ledger | undefined;
   /** The task files beneath the snapshot commit, whatever `since` is. */
   readonly tasks?: TaskHistory | undefined;
   /** What each change in the window did to the tests. */

@@ -10,6 +10,8 @@ import { attemptFiles, stallOptions } from './stall.js';
 export const evidenceOptions = {
   prs: paths.optional().describe('Pull-request exports: files or folders'),
   attempts: attemptFiles.optional(),
+  runs: paths.optional().describe("Run ledgers, and GitHub's workflow runs, deployments and issue events"),
+  keys: paths.optional().describe("The keys that are trusted to sign a run's stages"),
   iterations: iterationFiles.optional(),
   settings: paths.optional().describe('Saved GitHub branch protection and rulesets: files or folders'),
 };
@@ -41,6 +43,7 @@ export const auditOptions = z.strictObject({
   title: text.optional().describe('A title for the report'),
   tasks: toggle.optional().describe('Replay task files from history: Ralph, Beads, Backlog.md, Taskmaster'),
   tests: toggle.optional().describe('Replay the test gate over the first-parent history'),
+  self_reported: toggle.optional().describe("Without a repository, take each run report's word"),
   skip_missing: toggle.optional().describe('List files that a partial clone lacks as unknown, and go on'),
   pr_author: text.optional().describe("Count only this account's pull requests"),
   fast_merge: seconds.default(120).describe('A merge within this many seconds is fast'),

@@ -1,4 +1,6 @@
 /** Whether a pull request holds another person's standing approval of one commit and, if not, why. */
+import type { Commit } from '../../model/commit.js';
+import { sortedBy } from '../../model/order.js';
 import type { PullRequest, Review } from '../../model/pull-request.js';
 import type { IdentitySettings } from '../../options/identity.js';
 import { isSameAccount, scrutinizer } from '../review/approval.js';
@@ -48,4 +50,26 @@ export function approvalJudge(
       ? { kind: 'approved', pr, by }
       : { kind: 'other-commit', pr, by, commit: best.commit };
   };
+}
+
+/** The approval of a change, among the pull requests that hold any of it. `commits` go from its head back to `start`. */
+export function approvalOfChange(
+  prs: readonly PullRequest[],
+  commits: readonly Commit[],
+  start: string,
+  settings: IdentitySettings,
+): Approval {
+  const approvalOf = approvalJudge(settings);
+  const [head] = commits;
+  const ids = new Set(commits.map(({ id }) => id));
+  const isOwn = (id: string | null | undefined): boolean => ids.has(id ?? '');
+  const related = prs.filter(
+    (pr) => isOwn(pr.headCommit) || isOwn(pr.mergeCommit) || pr.reviews?.some(({ commit }) => isOwn(commit)),
+  );
+  const approvals = sortedBy(related, ({ key }) => key).map((pr) => {
+    // A merge or a squash stands for the head that was approved, where it is the whole of the change.
+    const isLanding = pr.mergeCommit === head?.id && head?.parents[0] === start;
+    return approvalOf(pr, isLanding ? (pr.headCommit ?? head.parents[1]) : head?.id);
+  });
+  return approvals.find(({ kind }) => kind === 'approved') ?? approvals.at(-1) ?? { kind: 'no-pull-request' };
 }

@@ -1,6 +1,6 @@
 /** Reads one change, and applies the rule of the backtest to it. */
 import { isDeepStrictEqual } from 'node:util';
-import { approvalJudge, type Approval } from '../../analyzers/tests/approval.js';
+import { approvalOfChange, type Approval } from '../../analyzers/tests/approval.js';
 import { judge, type Judgement, type Pending } from '../../analyzers/tests/rule.js';
 import { boundaryOf } from '../../cutoff/boundary.js';
 import { cutPullRequests } from '../../cutoff/pull-requests.js';
@@ -11,7 +11,7 @@ import type { Repository } from '../../git/repository.js';
 import { readTestPolicy } from '../../inputs/tests/policy.js';
 import type { Commit } from '../../model/commit.js';
 import { invalid } from '../../model/errors.js';
-import { sortedBy } from '../../model/order.js';
+
 import type { ExportedPullRequest } from '../../model/pull-request.js';
 import { shortId } from '../../model/readable.js';
 import type { TestDiff } from '../../model/test-change.js';
@@ -59,20 +59,8 @@ function approvalIn(
   start: string,
 ): Approval {
   if (!prs) return { kind: 'no-export' };
-  const approvalOf = approvalJudge({ bot_accounts: botAccounts });
-  const [head] = commits;
-  const ids = new Set(commits.map(({ id }) => id));
-  const isOwn = (id: string | null | undefined): boolean => ids.has(id ?? '');
-  const related = prs.filter(
-    (pr) => isOwn(pr.headCommit) || isOwn(pr.mergeCommit) || pr.reviews?.some(({ commit }) => isOwn(commit)),
-  );
-  const standing = cutPullRequests(related, boundaryOf({ cutoff: null, since: null, tz: 'UTC' })).prs;
-  const approvals = sortedBy(standing, ({ key }) => key).map((pr) => {
-    // A merge or a squash stands for the head that was approved, where it is the whole of the change.
-    const isLanding = pr.mergeCommit === head?.id && head?.parents[0] === start;
-    return approvalOf(pr, isLanding ? (pr.headCommit ?? head.parents[1]) : head?.id);
-  });
-  return approvals.find(({ kind }) => kind === 'approved') ?? approvals.at(-1) ?? { kind: 'no-pull-request' };
+  const standing = cutPullRequests(prs, boundaryOf({ cutoff: null, since: null, tz: 'UTC' })).prs;
+  return approvalOfChange(standing, commits, start, { bot_accounts: botAccounts });
 }
 
 export async function judgeTestChange(repository: Repository, request: ChangeRequest): Promise<JudgedChange> {

@@ -5,7 +5,7 @@ import type { Contract } from '../../model/contract.js';
 import { invalid, type Place } from '../../model/errors.js';
 import { groupedBy } from '../../model/order.js';
 import type { Entry, RecordedRun } from '../../model/run.js';
-import { isFields, type Fields } from '../files/field-names.js';
+import { isFields, type FieldNames, type Fields } from '../files/field-names.js';
 import { parseRecord } from '../files/fields.js';
 import type { InputFile, Inputs } from '../files/inputs.js';
 import { checkVersion, contractFromBytes, contractFromObject, readContract } from './contract.js';
@@ -37,6 +37,8 @@ export interface LedgerOptions {
   readonly skipHalfWrittenLine?: boolean;
   /** Sees each record first, and returns true for one that is no run report and that it has dealt with. */
   readonly takeOther?: ((record: Fields, file: InputFile, line: number) => boolean) | undefined;
+  /** The fields of those other records, so that their header is not taken for a title. */
+  readonly otherFields?: FieldNames | undefined;
 }
 
 export async function readLedger(files: readonly InputFile[], options: LedgerOptions = {}): Promise<Ledger> {
@@ -45,6 +47,8 @@ export async function readLedger(files: readonly InputFile[], options: LedgerOpt
   for (const file of files) {
     const visit = (record: unknown, at: number): void => {
       const place = { path: file.path, line: at };
+      // `gh api --slurp` writes a list of pages.
+      if (options.takeOther && Array.isArray(record)) return record.forEach((inner) => visit(inner, at));
       if (isFields(record) && options.takeOther?.(record, file, at)) return;
       if (isAttestation(record)) return void attestations.push(...attestationsIn(record, place));
       if (!isFields(record) || 'write_scope' in record) {
@@ -63,7 +67,7 @@ export async function readLedger(files: readonly InputFile[], options: LedgerOpt
       lines.push({ line: parseRecord(lineSchema, fields, file, at), file, place });
     };
     await file.records(visit, {
-      fields: LINE_FIELDS,
+      fields: { ...LINE_FIELDS, ...options.otherFields },
       skipHalfWrittenLine: options.skipHalfWrittenLine ?? false,
     });
   }

@@ -65,7 +65,7 @@ export async function checkRun(
   return { ...written, entries };
 }
 
-export interface RunSources extends Pick<LedgerOptions, 'takeOther'> {
+export interface RunSources extends Pick<LedgerOptions, 'takeOther' | 'otherFields'> {
   readonly repository?: Repository | undefined;
   /** Files of trusted keys. */
   readonly keys?: readonly InputRef[] | undefined;
@@ -88,6 +88,7 @@ export async function readRuns(
     keys.push(...(await parseKeys(await file.text(), file.path)));
   const ledger = await readLedger(await inputs.files('runs', refs, isLedgerFile), {
     skipHalfWrittenLine: true,
+    otherFields: sources.otherFields,
     // In a folder, contracts lie among the reports that name them.
     takeOther: (record, file, line) =>
       ('write_scope' in record && 'source' in file && file.source !== file.path) ||
