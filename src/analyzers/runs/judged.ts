@@ -7,7 +7,7 @@ import type { Admitted } from '../../model/time.js';
 import type { AuditSettings } from '../../options/audit.js';
 import { fault, type Fault } from '../chain/codes.js';
 import { judgeRun, type Chain } from '../chain/rule.js';
-import { approvalOfChange } from '../tests/approval.js';
+import { approvalOfChange, holdingAnyOf } from '../tests/approval.js';
 import { reportedCode } from './findings.js';
 import { witnessOf } from './witness.js';
 
@@ -34,7 +34,9 @@ export function judgedRuns(snapshot: Snapshot, settings: AuditSettings): JudgedR
     const { against, borneOut } = witness(run);
     const chain = judgeRun(run, {
       isInTarget: (id) => history?.commits.has(id) ?? false,
-      approvalOf: pulls && (({ commits, base }) => approvalOfChange(pulls, commits, base, settings)),
+      approvalOf:
+        pulls &&
+        (({ commits, base }) => approvalOfChange(holdingAnyOf(pulls, commits), commits, base, settings)),
       faults: [...unchecked, ...against],
     });
     const reached = chain.proven === 'VERIFIED' && run.ending ? 'DEPLOYED' : (chain.proven ?? 'ACCEPTED');

@@ -1,7 +1,7 @@
 /** Whether a pull request holds another person's standing approval of one commit and, if not, why. */
 import type { Commit } from '../../model/commit.js';
 import { sortedBy } from '../../model/order.js';
-import type { PullRequest, Review } from '../../model/pull-request.js';
+import type { ExportedPullRequest, PullRequest, Review } from '../../model/pull-request.js';
 import type { IdentitySettings } from '../../options/identity.js';
 import { isSameAccount, scrutinizer } from '../review/approval.js';
 
@@ -52,20 +52,27 @@ export function approvalJudge(
   };
 }
 
+/** Those that have any of these commits. The cutoff stage hides the head of one that is not merged. */
+export function holdingAnyOf<Pull extends PullRequest | ExportedPullRequest>(
+  prs: readonly Pull[],
+  commits: readonly Commit[],
+): Pull[] {
+  const ids = new Set(commits.map(({ id }) => id));
+  const isOwn = (id: string | null | undefined): boolean => ids.has(id ?? '');
+  return prs.filter(
+    (pr) => isOwn(pr.headCommit) || isOwn(pr.mergeCommit) || pr.reviews?.some(({ commit }) => isOwn(commit)),
+  );
+}
+
 /** The approval of a change, among the pull requests that hold any of it. `commits` go from its head back to `start`. */
 export function approvalOfChange(
-  prs: readonly PullRequest[],
+  related: readonly PullRequest[],
   commits: readonly Commit[],
   start: string,
   settings: IdentitySettings,
 ): Approval {
   const approvalOf = approvalJudge(settings);
   const [head] = commits;
-  const ids = new Set(commits.map(({ id }) => id));
-  const isOwn = (id: string | null | undefined): boolean => ids.has(id ?? '');
-  const related = prs.filter(
-    (pr) => isOwn(pr.headCommit) || isOwn(pr.mergeCommit) || pr.reviews?.some(({ commit }) => isOwn(commit)),
-  );
   const approvals = sortedBy(related, ({ key }) => key).map((pr) => {
     // A merge or a squash stands for the head that was approved, where it is the whole of the change.
     const isLanding = pr.mergeCommit === head?.id && head?.parents[0] === start;

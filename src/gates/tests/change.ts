@@ -1,6 +1,6 @@
 /** Reads one change, and applies the rule of the backtest to it. */
 import { isDeepStrictEqual } from 'node:util';
-import { approvalOfChange, type Approval } from '../../analyzers/tests/approval.js';
+import { approvalOfChange, holdingAnyOf, type Approval } from '../../analyzers/tests/approval.js';
 import { judge, type Judgement, type Pending } from '../../analyzers/tests/rule.js';
 import { boundaryOf } from '../../cutoff/boundary.js';
 import { cutPullRequests } from '../../cutoff/pull-requests.js';
@@ -59,7 +59,8 @@ function approvalIn(
   start: string,
 ): Approval {
   if (!prs) return { kind: 'no-export' };
-  const standing = cutPullRequests(prs, boundaryOf({ cutoff: null, since: null, tz: 'UTC' })).prs;
+  const related = holdingAnyOf(prs, commits);
+  const standing = cutPullRequests(related, boundaryOf({ cutoff: null, since: null, tz: 'UTC' })).prs;
   return approvalOfChange(standing, commits, start, { bot_accounts: botAccounts });
 }
 
