@@ -11,6 +11,17 @@ prs:
 attempts:
   - path: attempts.jsonl
     sha256: 28cb576694a5f4a784a7381404b0537b1706df2a66812b6cf2a70b405e2c3dee
+iterations:
+  - path: iterations.jsonl
+    sha256: 587f7df907cb16e930d7de50f9080730a3ddd2d9fcce3405adcfc7d53bcb8059
+settings:
+  - path: settings.json
+    sha256: 32995ad9912aadbe7dc6774aecbf7eb370baabe821d94505beef66a52865e16e
+shared_accounts:
+  - shared-account
+  - shared-account@example.test
+pattern: eval
+direction: lower
 title: "recount demo: synthetic data, from no real team"
 tests: true
 claims:
@@ -28,6 +39,19 @@ claims:
   - { metric: latency.fast, equals: "910" }
   - { metric: latency.fast_share, equals: "70.1%" }
   - { metric: latency.close_median, equals: "85,771 s" }
+  - { metric: identity.commits.agent, equals: "4,977" }
+  - { metric: identity.commits.bot, equals: "40" }
+  - { metric: identity.commits.unattributed, equals: "147" }
+  - { metric: identity.prs.agent, equals: "929" }
+  - { metric: identity.provenance.prs.complete, equals: "0.0%" }
+  - { metric: review.approved, equals: "125" }
+  - { metric: review.self_merged, equals: "1,258" }
+  - { metric: review.fast_unreviewed, equals: "910" }
+  - { metric: review.first_median, equals: "31,434.5 s" }
+  - { metric: review.not_in_history, equals: "0" }
+  - { metric: review.commits.unexplained, equals: "55" }
+  - { metric: review.commits.undecided, equals: "3" }
+  - { metric: controls.gate_files_unowned, equals: "2" }
   - { metric: stall.attempts, equals: "931" }
   - { metric: stall.tasks, equals: "663" }
   - { metric: stall.stalled_tasks, equals: "24" }
@@ -43,3 +67,9 @@ claims:
   - { metric: tests.reviewed, equals: "2" }
   - { metric: tests.no_pull_request, equals: "1" }
   - { metric: tests.unknown, equals: "0" }
+  - { metric: loop.iterations, equals: "40" }
+  - { metric: loop.kept, equals: "9" }
+  - { metric: loop.longest_plateau, equals: "15" }
+  - { metric: loop.regressions_kept, equals: "1" }
+  - { metric: loop.violations, equals: "1" }
+  - { metric: loop.after_convergence, equals: "5" }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { reportFile } from '../../src/inputs/report.js';
 import { attemptSchema } from '../../src/model/attempt-record.js';
 import { iterationSchema } from '../../src/model/iteration-record.js';
+import { contractSchema, keysSchema, runReportSchema } from '../../src/model/run-record.js';
 import { configFile } from '../../src/options/config.js';
 
 /** recount only writes verdicts, so nothing in src/ parses one. A test holds this to what the commands give. */
@@ -30,6 +31,9 @@ const SCHEMAS = {
   verdict,
   attempt: attemptSchema,
   iteration: iterationSchema,
+  contract: contractSchema,
+  'run-report': runReportSchema,
+  keys: keysSchema,
 };
 
 /** Each describes a file as it is written, before defaults are filled in. Draft 7 is the one that every editor reads. */

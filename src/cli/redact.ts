@@ -9,7 +9,9 @@ import { withProgress } from './terminal.js';
 
 export const command = defineCommand({
   options: redactOptions.extend({
-    config: text.optional().describe("An audit's config, for its columns, declared accounts and catalogue"),
+    config: text
+      .optional()
+      .describe("An audit's config, for its columns, accounts, catalogue and repository"),
     ...formatOption,
   }),
   examples: [

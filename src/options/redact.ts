@@ -1,10 +1,20 @@
 import * as z from 'zod';
+import { sourceOptions } from './audit.js';
 import { commaList, paths, text } from './fields.js';
 import { identityOptions } from './identity.js';
-import { readingOptions } from './reading.js';
+import { readingOptions, repositoryOptions } from './reading.js';
 
-/** What redaction shares with an audit: how an export is read, and whose accounts it holds. */
-export const sharedWithAudit = z.object({ ...readingOptions, ...identityOptions });
+/** What redaction shares with an audit: how an export is read, whose accounts it holds, and its repository. */
+export const sharedWithAudit = z.object({
+  ...readingOptions,
+  ...identityOptions,
+  ...repositoryOptions,
+  repo: text
+    .optional()
+    .describe('The repository that it will be audited with, to find logins that commits name too'),
+  ref: sourceOptions.ref,
+  snapshot: sourceOptions.snapshot,
+});
 
 export const redactOptions = z.strictObject({
   prs: paths.describe('Pull-request exports: files or folders'),

@@ -57,10 +57,14 @@ test('where selects a repository, or an input of any kind', async () => {
     'more/b.json': [inRepository('b', ghRow(1, { merged: 7 }))],
     'one.json': ledgerOf({ A: 'nnnn' }),
     'two.json': ledgerOf({ B: 'nnn' }),
-    'recount.yml': `prs: [a.json, more]
+    'first.json': [1, 2].map((iteration) => ({ iteration, gate: 'pass' })),
+    'second.json': [{ iteration: 1, gate: 'pass' }],
+    'recount.yml': `iterations: [first.json, second.json]
+prs: [a.json, more]
 attempts: [one.json, two.json]
 claims:
   - { metric: prs.created, equals: 7 }
+  - { metric: loop.iterations, where: { input: first.json }, equals: 2 }
   - { metric: latency.median, where: { repository: Team/B }, equals: 7.0 }
   - { metric: latency.median, where: { input: more }, equals: 7 }
   - { metric: latency.median, where: { input: ./a.json }, equals: 55 }

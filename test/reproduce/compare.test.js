@@ -122,9 +122,9 @@ test.each([
   expect(verdict.tables.changes.rows.filter(({ change }) => change !== 'none')).toEqual([]);
 });
 
-test('a title, a zone and the order of a list define nothing, and --only passes over what differs', async () => {
+test('a title, a zone, the order of a list and a loop pattern define no pull-request figure, and --only passes over what differs', async () => {
   const before = auditOf({ prs: PRS }, { title: 'Before', bot_accounts: 'a,b' });
-  const alike = { tz: 'Asia/Tokyo', bot_accounts: 'b,a' };
+  const alike = { pattern: 'eval', tz: 'Asia/Tokyo', bot_accounts: 'b,a' };
   expect((await compared(before, auditOf({ prs: PRS }, alike))).outcome).toBe('pass');
   const verdict = await compared(before, auditOf({ prs: PRS }, { ...alike, fast_merge: 1 }), {
     only: 'prs,latency.median',

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { audit, check, redact } from '../../src/index.js';
 import { at, ghRow } from '../support/audit.js';
+import { importHistory } from '../support/repository.js';
 import { scratch } from '../support/scratch.js';
 import { codesOf, PRS, sha256 } from './support.js';
 
@@ -188,6 +189,18 @@ test('it warns of a weak key, a one-off key and a warning that the file will los
   expect(verdict.findings).toMatchObject([
     { code: 'export-warning', message: expect.stringContaining('900') },
   ]);
+});
+
+test('a login that commits name too is listed, and keeping it keeps the figures of both together', async () => {
+  const message = 'Change\n\nCo-authored-by: Codex <codex@openai.com>\n';
+  const repo = importHistory([{ author: 'Name <7+u2@users.noreply.github.com>', message }]).dir;
+  const rows = [...PRS, ghRow(7, { author: 'u2', body: 'Generated with Claude Code' })];
+  const renamed = await redacted(rows, { repo });
+  expect(renamed.verdict.findings).toMatchObject([{ code: 'login-in-commits', logins: ['u2'] }]);
+  const { prs, out, verdict } = await redacted(rows, { repo, keep: 'u2' });
+  const { metrics } = await audit({ repo, prs });
+  expect([verdict.findings, metrics['identity.shared_accounts'].value]).toEqual([[], 1]);
+  expect((await audit({ repo, prs: out })).metrics).toEqual(metrics);
 });
 
 test('an empty export stays an empty export', async () => {

@@ -7,7 +7,7 @@ import { invalid } from '../../model/errors.js';
 import type { Input, Metric, Report } from '../../model/report.js';
 import type { Records } from '../../model/snapshot.js';
 import { didYouMean } from '../../model/suggest.js';
-import type { AuditSettings } from '../../options/audit.js';
+import { EVIDENCE_KINDS, type AuditSettings } from '../../options/audit.js';
 import type { Where } from '../../options/claims.js';
 import { snapshotOf, unknownValue, valueOn, whyAbsent, type KnownMetric } from '../metrics.js';
 import { optionsNaming } from '../pinned.js';
@@ -56,7 +56,9 @@ export function recomputer(
     if (absence) return { result: unknownValue(metric, absence) };
     const counted = countedBy(metric, snapshot, settings);
     checkApplies(metric, counted, where);
-    const kinds = counted ? [counted] : metric.analyzer.needs;
+    const kinds = counted
+      ? [counted]
+      : EVIDENCE_KINDS.filter((kind) => metric.analyzer.source.includes(`--${kind}`));
     const records =
       where.input === undefined ? evidence.records : await recordsOf(where.input, metric, kinds);
     const noOne = whyNoOne(records, counted, where);

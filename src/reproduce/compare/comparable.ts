@@ -3,6 +3,9 @@ import { ANALYZERS } from '../../analyzers/table.js';
 import { PROGRESS_RULES } from '../../model/attempt.js';
 import type { Report } from '../../model/report.js';
 import { auditOptions } from '../../options/audit.js';
+import { controlsOptions } from '../../options/controls.js';
+import { identityOptions } from '../../options/identity.js';
+import { loopOptions } from '../../options/loop.js';
 import type { KnownMetric } from '../metrics.js';
 import { textOf } from '../verify/differences.js';
 
@@ -12,17 +15,30 @@ const nothing: Reaches = () => false;
 const isOverCommits: Reaches = ({ id }) => id.split('.').includes('commits');
 const isJudged: Reaches = ({ analyzerId, spec }) => analyzerId === 'stall' && spec.aggregate !== 'count';
 
-/** Evidence that an analyzer runs without, but then counts or judges otherwise. */
+/** By the start of a metric's id: evidence that it can be measured without, but is then counted or judged otherwise. */
 const ALSO_READ: Readonly<Record<string, readonly string[]>> = {
   tests: ['prs'],
+  loop: ['repository'],
+  'identity.shared_accounts': ['repository'],
+  'identity.provenance.prs': ['repository'],
   done: ['repository', 'keys'],
   runs: ['repository', 'keys'],
 };
 
-const alsoRead = ({ analyzerId }: KnownMetric): readonly string[] => ALSO_READ[analyzerId] ?? [];
+const alsoRead = ({ id }: KnownMetric): readonly string[] =>
+  Object.entries(ALSO_READ).flatMap(([start, kinds]) => (id.startsWith(start) ? kinds : []));
+
+function onlyFor(ids: readonly string[], options: object): Record<string, Reaches> {
+  return Object.fromEntries(
+    Object.keys(options).map((option) => [option, ({ analyzerId }) => ids.includes(analyzerId)]),
+  );
+}
 
 /** Options whose reach is not that of the analyzers which declare them. */
 const REACH: Readonly<Record<string, Reaches>> = {
+  ...onlyFor(['loop'], loopOptions),
+  ...onlyFor(['controls'], controlsOptions),
+  ...onlyFor(['identity', 'review', 'tests'], identityOptions),
   title: nothing,
   only: nothing,
   columns: nothing,
@@ -34,7 +50,8 @@ const REACH: Readonly<Record<string, Reaches>> = {
   tests: nothing,
   pr_author: (metric) =>
     [...metric.analyzer.needs, ...alsoRead(metric)].includes('prs') && !isOverCommits(metric),
-  fast_merge: ({ id }) => id.includes('fast'),
+  fast_merge: ({ id, analyzerId, spec }) =>
+    id.includes('fast') || (analyzerId === 'review' && /fast/i.test(spec.method)),
   quantile: ({ spec }) => spec.aggregate === 'p95',
   progress: isJudged,
   bookkeeping: isJudged,
@@ -82,7 +99,6 @@ function definitionIn(report: Report, metric: KnownMetric): Map<string, string> 
     ['the method version', String(report.subject.methods[metric.analyzerId])],
     ['the unit', String(report.metrics[metric.id]?.unit)],
     ...optionsFor(metric, report),
-    ['the evidence behind it', evidenceFor(metric, report)],
   ]);
 }
 
@@ -97,11 +113,13 @@ export function whyNotComparable(metric: KnownMetric, before: Report, after: Rep
     second.get(what),
   ]);
   if (isJudged(metric) && !rules.includes('')) aspects.push(['the progress rule', ...rules]);
-  if (one?.value !== null && other?.value !== null)
-    aspects.push([
-      'the denominator',
-      ...[one, other].map((figure) => (figure?.n === undefined ? 'none' : 'given')),
-    ]);
+  // Missing evidence makes a figure unknown, which is shown as such and is no other definition.
+  if (one?.value !== null && other?.value !== null) {
+    aspects.push(
+      ['the evidence behind it', evidenceFor(metric, before), evidenceFor(metric, after)],
+      ['the denominator', ...[one, other].map((figure) => (figure?.n === undefined ? 'none' : 'given'))],
+    );
+  }
   return aspects.flatMap(([what, was, is]) =>
     was === is ? [] : `${what} is ${was || 'not set'} before, and ${is || 'not set'} after`,
   );

@@ -1,8 +1,11 @@
 /** The names that a user asks about, each with what stands for it in the redacted file. */
+import { commitAttributor } from '../../analyzers/identity/attribution.js';
 import { invalid } from '../../model/errors.js';
 import { sortedBy } from '../../model/order.js';
 import type { ExportedPullRequest } from '../../model/pull-request.js';
+import type { Records } from '../../model/snapshot.js';
 import { didYouMean } from '../../model/suggest.js';
+import type { IdentitySettings } from '../../options/identity.js';
 import { stemOf, type Pseudonyms } from './pseudonyms.js';
 
 export type Naming = Readonly<Record<'kind' | 'name' | 'pseudonym', string>>;
@@ -36,4 +39,20 @@ export function namesAskedFor(written: string, all: readonly Naming[]): Naming[]
     message: `the export has no login, repository or base branch ${JSON.stringify(written)}`,
     remedy: `${didYouMean(written, known)}Nothing was written.`,
   });
+}
+
+/** Logins that agents' commits name too, by a forge's private address. Renamed, each is two accounts and not one. */
+export function loginsInCommits(
+  { history, mailmap }: Records,
+  settings: IdentitySettings,
+  all: readonly Naming[],
+): string[] {
+  const attributed = [...(history?.commits.values() ?? [])].map(commitAttributor(settings, mailmap));
+  const accounts = new Set(attributed.flatMap((one) => (one.class === 'agent' ? one.account : [])));
+  return all
+    .filter(
+      ({ kind, name, pseudonym }) =>
+        kind === 'login' && name !== pseudonym && accounts.has(name.toLowerCase()),
+    )
+    .map(({ name }) => name);
 }

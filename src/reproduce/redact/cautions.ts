@@ -1,0 +1,44 @@
+/** What whoever hands over a redacted file should know. */
+import { MAKE_A_KEY } from '../../inputs/redaction-key.js';
+import { counted } from '../../model/readable.js';
+import type { Report } from '../../model/report.js';
+import type { VerdictFinding } from '../../model/verdict.js';
+import type { RedactSettings } from '../../options/redact.js';
+import { warningsIn } from '../pinned.js';
+import { loginsNamed, type Naming } from './names.js';
+
+/** A shorter key can be found by trying each against a login that is known to be there. */
+const SAFE_KEY_BYTES = 16;
+
+export const STILL_REVEALED = [
+  'Times are exact. They show working hours, time zones and absences, and can be matched to anything public.',
+  'Commit ids and pull-request numbers stay. Whoever has the repository, or can search a forge for one id, can put names back.',
+  "The catalogue's bot and agent accounts, and the marks of agents, stay: they show which tools were used.",
+];
+
+const warning = (code: string, message: string): VerdictFinding => ({ code, level: 'warning', message });
+
+export function warningsOn(
+  settings: RedactSettings,
+  key: Buffer,
+  all: readonly Naming[],
+  before: Report,
+): VerdictFinding[] {
+  const oneOff = `The key was made for this run and is not kept, so another run gives other pseudonyms. For stable ones, give --key-file. ${MAKE_A_KEY}`;
+  const short = `A key of ${counted(key.length, 'byte')} can be guessed, and each name with it. ${MAKE_A_KEY}`;
+  return [
+    ...(settings.key_file === undefined ? [warning('one-off-key', oneOff)] : []),
+    ...(key.length < SAFE_KEY_BYTES ? [warning('short-key', short)] : []),
+    ...(settings.keep ?? [])
+      .filter((login) => loginsNamed(login, all).length === 0)
+      .map((login) => warning('unknown-name', `--keep names ${login}, which is no login in the export.`)),
+    ...warningsIn(before).map((text) =>
+      warning('export-warning', `${text} Pass this on: the redacted file may not draw the same warning.`),
+    ),
+  ];
+}
+
+export function warningsOnCommits(logins: readonly string[]): VerdictFinding[] {
+  const message = `Agents' commits name these logins too, and no longer match their pull requests. Audited with the repository, identity.shared_accounts and the provenance of approvers and mergers can differ, unless you give --keep ${logins.join(',')}`;
+  return logins.length > 0 ? [{ ...warning('login-in-commits', message), logins }] : [];
+}
