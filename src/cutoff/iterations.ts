@@ -1,5 +1,5 @@
 import type { Iteration, Loop, RecordedLoop } from '../model/iteration.js';
-import { sortedBy } from '../model/order.js';
+import { groupedBy, sortedBy } from '../model/order.js';
 import { counted } from '../model/readable.js';
 import type { Admitted } from '../model/time.js';
 import type { Boundary } from './boundary.js';
@@ -36,7 +36,8 @@ export function cutLoops(recorded: readonly RecordedLoop[], boundary: Boundary):
 
   const running = cut.filter(({ iterations, earlier }) => iterations.length > earlier);
   const isOneFile = running.every(({ path }) => path === running[0]?.path);
-  const isTaken = (name: string | null): boolean => running.filter((loop) => loop.name === name).length > 1;
+  const namesakes = new Map(groupedBy(running, ({ name }) => name));
+  const isTaken = (name: string): boolean => (namesakes.get(name)?.length ?? 0) > 1;
   const loops = running.map(({ name, path, pattern, direction, iterations, earlier }) => ({
     name: name === null ? (isOneFile ? null : path) : isTaken(name) ? `${path} ${name}` : name,
     pattern,

@@ -18,8 +18,10 @@ import { loopVerdict } from './loop-verdict.js';
 function chosen(loops: readonly RecordedLoop[], wanted: string | undefined, inputs: Inputs): RecordedLoop[] {
   const nameOf = ({ name, path }: RecordedLoop): string => name ?? path;
   const names = loops.map(nameOf);
+  const isSuperseded = ({ path, segment = 0 }: RecordedLoop): boolean =>
+    loops.some((other) => other.path === path && (other.segment ?? 0) > segment);
   const running = loops.filter((loop) =>
-    wanted === undefined ? !loop.isSuperseded : nameOf(loop) === wanted,
+    wanted === undefined ? !isSuperseded(loop) : nameOf(loop) === wanted,
   );
   if (running.length === 0 && wanted !== undefined && loops.length > 0) {
     const message = `No iteration belongs to the loop ${JSON.stringify(wanted)}. ${didYouMean(wanted, names)}`;
@@ -72,10 +74,10 @@ export async function gateLoop(options: LoopGateOptions): Promise<Verdict> {
   const settings = parseOptions(loopGateOptions, options);
   const boundary = boundaryOf(windowOf(settings));
   const inputs = openInputs({ ...settings, base: '.' });
-  const all = await readLoops(inputs, settings.iterations, settings);
-  const [loop] = cutLoops(
-    await checked(chosen(all, settings.loop, inputs), settings, boundary),
-    boundary,
-  ).loops;
+  const begun = (await readLoops(inputs, settings.iterations, settings)).filter(
+    ({ iterations: [first] }) => first?.at === undefined || boundary.admit(first.at) !== null,
+  );
+  const running = await checked(chosen(begun, settings.loop, inputs), settings, boundary);
+  const [loop] = cutLoops(running, boundary).loops;
   return loopVerdict(loop && judgeLoop(loop, settings), inputs.used().remarks);
 }

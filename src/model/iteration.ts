@@ -111,8 +111,8 @@ export interface RecordedLoop extends LoopOf<Instant> {
   readonly path: string;
   /** Its log is in another program's format. */
   readonly isForeign: boolean;
-  /** A later segment of the same log has taken its place. */
-  readonly isSuperseded: boolean;
+  /** Its place in a log that can start afresh. */
+  readonly segment: number | undefined;
 }
 
 /** A loop as it stood at the cutoff. */

@@ -10,7 +10,8 @@ const commitIn = ({ commit }: Parameters<Violation['describe']>[0]): string =>
 
 export const INVARIANTS: Readonly<Record<string, Violation>> = {
   'ungated-iteration': {
-    meaning: 'An iteration records no result of its gate.',
+    meaning:
+      'An iteration records no result of its gate. If the log has its own name for gate or score, give --columns.',
     describe: () => 'records no gate',
   },
   'kept-failing': {

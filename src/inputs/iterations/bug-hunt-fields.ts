@@ -1,9 +1,9 @@
 /** A round of a bug hunt, as lists of names or as one list of objects. */
 import * as z from 'zod';
 import type { Finder, Iteration } from '../../model/iteration.js';
-import { isBlank, parseYesNo } from '../files/cells.js';
-import { count, oneOf, optional, text, yesNo } from '../files/fields.js';
-import { entry, listOf, named, present } from './lists.js';
+import { parseYesNo } from '../files/cells.js';
+import { oneOf, optional, text, yesNo } from '../files/fields.js';
+import { countOr, entry, isNumeral, listOf, named, present } from './lists.js';
 
 export const BUG_HUNT_FIELDS = {
   found: ['findings', 'finding', 'finding_id'],
@@ -46,13 +46,10 @@ const finding = entry(
 
 const finder = entry({ name: ['id'], lens: [] }, z.object({ name: optional(text), lens: optional(text) }));
 
-const isCount = (value: unknown): boolean =>
-  typeof value === 'number' || (typeof value === 'string' && /^\d+$/.test(value));
-
 /** A word for yes or no speaks of all that the row found. */
 const allOrNone = z
   .unknown()
-  .refine((value) => !isCount(value) && typeof parseYesNo(value) === 'boolean')
+  .refine((value) => !isNumeral(value) && typeof parseYesNo(value) === 'boolean')
   .transform((value) => parseYesNo(value) === true);
 
 const which = z.union([allOrNone, listOf(named)]).optional();
@@ -62,7 +59,7 @@ export const bugHuntFields = z.object({
   rejected: which,
   reproduced: which,
   reproduction: present,
-  new: z.preprocess((value) => (isBlank(value) ? undefined : value), z.union([count, which])).optional(),
+  new: countOr(which),
   lenses: listOf(text),
   finders: listOf(finder),
 });

@@ -1,13 +1,19 @@
 /** Our own format, and any table that `--columns` maps to it. */
 import * as z from 'zod';
 import { ITERATION_FORMAT } from '../../model/iteration-record.js';
-import { ACTIONS, GATE_RESULTS, PATTERN_NAMES, type Iteration } from '../../model/iteration.js';
+import {
+  ACTIONS,
+  GATE_RESULTS,
+  PATTERN_NAMES,
+  type GateResult,
+  type Iteration,
+} from '../../model/iteration.js';
 import { fieldError, isBlank } from '../files/cells.js';
 import { renamer } from '../files/field-names.js';
 import { count, number, oneOf, optional, parseRecord, text, time, yesNo } from '../files/fields.js';
 import { BUG_HUNT_FIELDS, bugHuntFields, bugHuntOf } from './bug-hunt-fields.js';
 import { direction, outcomeOf, status, type LogFormat } from './format.js';
-import { listOf, named, present } from './lists.js';
+import { countOr, listOf, named, present } from './lists.js';
 import { RESEARCH_FIELDS, researchFields, researchOf } from './research-fields.js';
 
 export const LEDGER_FIELDS = {
@@ -63,7 +69,7 @@ const action = oneOf([...ACTIONS, 'crash'], {
 });
 
 /** A count, or the things themselves. Names of tests hold commas. */
-const countOrNames = z.union([optional(count), listOf(named, /[;\n]/)]).optional();
+const countOrNames = countOr(listOf(named, /[;\n]/));
 
 const ledgerRow = z.object({
   iteration: count,
@@ -108,8 +114,10 @@ const statusRow = z.object({ status });
 const sizeOf = (given: number | readonly unknown[] | undefined): number | undefined =>
   typeof given === 'number' ? given : given?.length;
 
+const byExitCode = ({ exit_code }: Row): GateResult | undefined =>
+  exit_code === undefined ? undefined : exit_code === 0 ? 'pass' : 'fail';
+
 function iterationOf(row: Row): Iteration {
-  const byExitCode = row.exit_code === undefined ? undefined : row.exit_code === 0 ? 'pass' : 'fail';
   const listed = Math.max(row.unit?.length ?? 0, row.commit?.length ?? 0);
   return {
     number: row.iteration,
@@ -119,7 +127,7 @@ function iterationOf(row: Row): Iteration {
     base: row.base,
     commit: row.commit?.at(-1),
     changes: listed > 1 ? Math.max(listed, sizeOf(row.changes) ?? 0) : sizeOf(row.changes),
-    gate: row.gate ?? byExitCode,
+    gate: row.gate ?? byExitCode(row),
     ...(row.action === 'crash' ? outcomeOf('crash', undefined) : { action: row.action, score: row.score }),
     reason: row.reason,
     remaining: row.remaining ?? sizeOf(row.failing) ?? row.gaps,
@@ -159,6 +167,13 @@ export const ledger: LogFormat = (first, file) => {
     const numbered = 'iteration' in opening ? record : { ...record, iteration: record.round };
     const row = parseRecord(ledgerRow, numbered, file, line);
     const iteration = iterationOf(row);
+    if (iteration.gate !== (byExitCode(row) ?? iteration.gate)) {
+      throw fieldError({ path: file.path, line }, 'gate', record.gate, {
+        code: 'invalid-field',
+        message: `contradicts exit_code ${row.exit_code}`,
+        remedy: 'Correct one of the two, or leave it out.',
+      });
+    }
     // `status` stands in for `gate` or for `action`, whichever its word fits.
     const stated = (): Partial<Iteration> => {
       const result = gate.safeParse(word).data;

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { isBlank, parseYesNo } from '../files/cells.js';
 import { isFields, matchKeys, columnsOf, renamer, type FieldNames } from '../files/field-names.js';
-import { text } from '../files/fields.js';
+import { count, optional, text } from '../files/fields.js';
 
 const BETWEEN_NAMES = /[;|,\n]/;
 
@@ -38,6 +38,15 @@ export const named = entry(
   { name: ['id', 'url', 'path', 'title', 'text'] },
   z.object({ name: text }).transform(({ name }) => name),
 );
+
+export const isNumeral = (value: unknown): boolean =>
+  typeof value === 'number' || (typeof value === 'string' && /^[-+]?\d[\d.]*$/.test(value));
+
+/** A count, or else what `other` reads. A number that is no count is an error, not a name. */
+export function countOr<T>(other: z.ZodType<T>): z.ZodOptional<z.ZodType<number | T | undefined>> {
+  const inWords = z.unknown().refine((value) => !isNumeral(value), 'expected a whole number from 0 up');
+  return z.union([optional(count), inWords.pipe(other)]).optional();
+}
 
 /** Yes or no, where anything that is written down, such as a path, is yes, and an empty cell is no. */
 export const present = z

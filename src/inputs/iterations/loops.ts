@@ -45,7 +45,6 @@ export function loopsOf(files: readonly (readonly PlacedRow[])[]): RecordedLoop[
     .map((rows) => rows.filter(({ loop }) => loop === undefined))
     .filter((rows) => rows.length > 0);
   const isJoined = isOneLog(unnamed);
-  const lastSegments = new Map(files.map((rows) => [rows[0]?.path, rows.at(-1)?.segment]));
   const keyOf = ({ loop, path, segment }: PlacedRow): string =>
     JSON.stringify([loop, loop === undefined && (!isJoined || segment !== undefined) ? path : null, segment]);
   return groupedBy(files.flat(), keyOf).flatMap(([, group]) => {
@@ -62,7 +61,7 @@ export function loopsOf(files: readonly (readonly PlacedRow[])[]): RecordedLoop[
       name: loop ?? (segment ? `segment ${segment}` : null),
       path,
       isForeign,
-      isSuperseded: segment !== lastSegments.get(path),
+      segment,
       pattern: rows.find(({ pattern }) => pattern)?.pattern,
       direction: rows.find(({ direction }) => direction)?.direction,
       iterations: rows.map(({ iteration }) => iteration),

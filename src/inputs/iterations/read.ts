@@ -56,6 +56,16 @@ async function rowsOf(file: InputFile): Promise<LogRow[]> {
   return rows;
 }
 
+/** A row that was removed takes its violations with it. */
+function remarkOnGap(inputs: Inputs, { iterations, path }: RecordedLoop): void {
+  const next = iterations.findIndex(
+    ({ number }, index) => number > (iterations[index - 1]?.number ?? number) + 1,
+  );
+  if (next < 0) return;
+  const message = `Iteration ${iterations[next - 1]?.number} is followed by ${iterations[next]?.number}. What happened between them is not judged.`;
+  inputs.remark({ code: 'iterations-missing', level: 'warning', message, path });
+}
+
 /** The loops in files and folders, as their logs tell them: git has not been asked. */
 export async function readLoops(
   inputs: Inputs,
@@ -71,6 +81,7 @@ export async function readLoops(
     hashes.add(file.sha256());
   }
   return loopsOf(files).map((loop) => {
+    remarkOnGap(inputs, loop);
     if (settings.direction && loop.direction && settings.direction !== loop.direction) {
       const message = `The log says that ${loop.direction} is better, but --direction ${settings.direction} was used.`;
       inputs.remark({ code: 'direction-overruled', level: 'warning', message, path: loop.path });

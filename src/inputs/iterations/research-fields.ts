@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Iteration, ResearchClaim } from '../../model/iteration.js';
 import { count, optional, text, yesNo } from '../files/fields.js';
-import { entry, itemsOf, listOf, named } from './lists.js';
+import { countOr, entry, itemsOf, listOf, named } from './lists.js';
 
 export const RESEARCH_FIELDS = {
   claims: [],
@@ -34,9 +34,7 @@ export const researchFields = z.object({
   cited: sources,
   read: sources,
   unsourced: optional(count),
-  gaps: z
-    .union([optional(count), z.unknown().transform((value) => itemsOf(value, /[;\n]/)?.length)])
-    .optional(),
+  gaps: countOr(z.unknown().transform((value) => itemsOf(value, /[;\n]/)?.length)),
 });
 
 type Row = z.output<typeof researchFields>;
