@@ -40,6 +40,9 @@ describe('jest mocks and promises', () => {
     await expect(load('')).rejects.toThrow(MissingKey);
     expect(render(key)).toMatchSnapshot();
     expect(list()).toEqual([]);
+    expect(reply.status).toBe('ok');
+    expect(isOpen()).toBe(true);
+    expect(log).toBeCalledWith(new Error('full'));
     expect(meta()).toHaveProperty('owner', 'u1');
     await waitFor(() => expect(state()).toBe('idle'));
   });
@@ -60,6 +63,7 @@ describe('jest mocks and promises', () => {
     ],
     'expectation-changed': [
       ['a count', 'Times(3)', 'Times(2)'],
+      ['an error as a value', "'full'", "'empty'"],
       ['an argument', 'force: true', 'force: false'],
       ['a property', "'u1'", "'u2'"],
       ['an error', 'MissingKey', 'TypeError'],
@@ -72,6 +76,16 @@ describe('jest mocks and promises', () => {
       ['any rejection', '(MissingKey)', '()'],
     ],
     nothing: [
+      [
+        'a field as part of its object',
+        "(reply.status).toBe('ok')",
+        "(reply).toMatchObject({ status: 'ok' })",
+      ],
+      [
+        'a truth in a variable',
+        'expect(isOpen()).toBe(true)',
+        'const yes = true; expect(isOpen()).toBe(yes)',
+      ],
       ['a length of none', 'toEqual([])', 'toHaveLength(0)'],
       ['an alias', 'toHaveBeenCalledWith', 'toBeCalledWith', 'toThrow', 'toThrowError'],
       ['awaited inside', 'await expect(load(key)).resolves', 'expect(await load(key))'],
@@ -259,7 +273,9 @@ describe('RSpec doubles and blocks', () => {
     expect(response).to have_http_status(200)
     expect(find('a')).to have_attributes(size: 1, tag: 'x')
     expect(list.empty?).to eq(true)
+    expect(rows).to eq([a: 1])
   end
+  it { is_expected.to eq(Small) }
 end
 `;
   testEdits('spec/words_spec.rb', original, {
@@ -267,6 +283,7 @@ end
     'expectation-changed': [
       ['an argument', "with('a')", "with('b')"],
       ['a step', 'by(1)', 'by(2)'],
+      ['a one-liner', 'Small', 'Sizes::Large'],
       ['a status', '200', '201'],
     ],
     'assertion-loosened': [
@@ -278,6 +295,7 @@ end
       ['a status by its name', '200', ':ok'],
       ['RSpec.describe', 'describe', 'RSpec.describe'],
       ['hash rockets', 'size: 1', ':size => 1'],
+      ['braces in an array', '[a: 1]', '[{ a: 1 }]'],
     ],
   });
 });

@@ -38,6 +38,8 @@ function isHandedAnother(before: Check, after: Check): boolean {
   return (
     before.claim.matcher === after.claim.matcher &&
     old.length > 1 &&
+    // The code under test may well be called `check...` or `verify...`, but it is not handed the test.
+    (/^_*(assert|expect|require|check_)/i.test(after.claim.matcher) || /^\w+\(t,/.test(after.source)) &&
     !/(Err(or)?|Nil|Null|True|False|Ok|_ok)$/i.test(before.claim.matcher) &&
     keyOfAll(old.slice(0, -1)) === keyOfAll(now.slice(0, -1)) &&
     isData(was) &&

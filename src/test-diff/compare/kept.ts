@@ -1,6 +1,6 @@
 import { DELEGATES, SOUNDS_LIKE_ASSERTION, type Check, type Facts } from '../read/facts.js';
 import { isSubset, literalsIn, namesIn, overlap, wordsIn } from '../syntax/keys.js';
-import { argumentsOf, lastName, type Node } from '../syntax/node.js';
+import { argumentsOf, entry, lastName, type Node } from '../syntax/node.js';
 import { demandOf, isInside, isReadOff, isRelated, valueOf } from './pair-checks.js';
 
 /** Calls to code out of sight that the test did not make before, and that may assert. */
@@ -30,10 +30,23 @@ function guardsLostStep(check: Check, before: Facts, after: Facts): boolean {
   return count(after) < count(before) || step === '' || count(before) === 0;
 }
 
+/** Whether a partial match of an object has the field that another check reads off it. */
+function namesField(whole: Check, piece: Check): boolean {
+  const fields = whole.expected[0]?.full;
+  return (
+    whole.claim.relation === 'contains' &&
+    fields?.kind === 'map' &&
+    entry(fields.parts, piece.claim.subject.text) !== undefined &&
+    isReadOff(piece, whole)
+  );
+}
+
 /** Whether gained checks state the same values in another shape: a whole for its fields, or the reverse. */
 function isRestated(check: Check, gained: readonly Check[]): boolean {
   const related = gained.filter(
-    (each) => each.claim.relation === 'equal' && !each.claim.negated && isRelated(check, each),
+    (each) =>
+      !each.claim.negated &&
+      (each.claim.relation === 'equal' ? isRelated(check, each) : namesField(each, check)),
   );
   const isWhole = related.some((each) => isReadOff(check, each));
   if (

@@ -44,6 +44,10 @@ export function pairTests(before: readonly Test[], after: readonly Test[]): Pair
       (pathOf(a) === pathOf(b) ? 0.03 : 0)
     );
   });
+  // A test with no title goes by its text, so it is known by its suite.
+  const isUntitled = (test: Test): boolean => test.title === bodyOf(test).source;
+  const suiteOf = (test: Test): string => `${pathOf(test)} ${test.name.slice(0, -test.title.length)}`;
+  pairByKey(state, (test) => (isUntitled(test) ? suiteOf(test) : undefined));
   return state;
 }
 

@@ -1,7 +1,7 @@
 import type { TestFindingCode } from '../../model/test-change.js';
 import type { Check } from '../read/facts.js';
 import { numberOf } from '../syntax/constants.js';
-import { isSubset, keyOf, literalsIn, nodesIn, wordsIn } from '../syntax/keys.js';
+import { isSubset, keyOf, literalsIn, nodesIn } from '../syntax/keys.js';
 import { entry, isLiteral, lastName, NOTHING, part, type Node } from '../syntax/node.js';
 import { byWord } from '../syntax/rules.js';
 import { expectsTheSame, fullOf, statedOf } from './sameness.js';
@@ -130,7 +130,7 @@ function judgeSameRelation(before: Check, after: Check): TestFindingCode[] {
     some.every(
       (each, index) =>
         (isPartial ? all : all.slice(index, index + 1)).some((other) => asksLess(other, each, isPartial)) ||
-        ANY_ERROR.test([...wordsIn(each)].find((name) => name !== 'class') ?? ''),
+        (/^(throws|type)$/.test(relation) && each.kind !== 'call' && ANY_ERROR.test(lastName(each))),
     );
   if (!negated && isWithin(now, old)) return ['assertion-loosened'];
   // Saying more about an error, or filling in a wildcard, adds to what was asserted.

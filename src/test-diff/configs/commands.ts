@@ -16,7 +16,7 @@ const TEST_WORD = /^(?!-)(.*[:/_.-])?(tests?|spec|e2e)([:_.-].*)?$|^[a-z]+Test$/
 const LAUNCHER =
   /^(.*\/)?(npm|npx|yarn|pnpm|bun|deno|node|turbo|nx|lerna|make|just|task|go|cargo|cross|mvnw?|gradlew?|dotnet|mix|swift|bazel|rake|bundle|rails|ruby|python[\d.]*|uv|poetry|hatch|pdm|bash|sh|playwright|nyc|c8|cross-env|xvfb-run|run-[sp]|npm-run-all|docker)$|^\.\/|^\$/;
 const NOT_A_RUN =
-  /^(echo|printf|cd|cp|mv|rm|mkdir|cat|ls|git|export|set|if|then|else|elif|fi|for|do|done|test|\[+|chmod|curl|tar|grep|sed|awk|exit|sleep|source|which)\b|^\W*$|\b(pip3?|npm|pnpm|yarn|gem|go|cargo|apt(-get)?|uv|poetry|playwright|bundle|tool) (install|add|i|ci|sync|build|vet|fmt|clippy)\b|\b(eslint|prettier|tsc|ruff|flake8|black|mypy|rubocop|biome|oxlint)\b|--version/;
+  /^(echo|printf|cd|cp|mv|rm|mkdir|cat|ls|git|export|set|if|then|else|elif|fi|for|do|done|test|\[+|chmod|curl|tar|grep|sed|awk|exit|sleep|source|which)\b|^\W*$|\b(pip3?|npm|pnpm|yarn|gem|go|cargo|apt(-get)?|uv|poetry|playwright|bundle|tool) (install|add|i|ci|sync|build|vet|fmt|clippy)\b|\b(eslint|prettier|tsc|ruff|flake8|black|mypy|rubocop|biome|oxlint)\b|\b(tox|nox)\b.* -[es] ?(lint|docs?|style|typing|typechecks?|format|pre-commit|build)$|--version/;
 
 const wordsOf = (text: string): string[] => text.match(/(?:\$\{\{.*?\}\}|"[^"]*"|'[^']*'|\S)+/g) ?? [];
 

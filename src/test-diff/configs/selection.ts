@@ -25,6 +25,9 @@ const SWITCHES =
 const NEVER_TESTS =
   /(^|[^a-z])(node_modules|dist|build|coverage|vendor|venv|te?mp|target|fixtures?|git|tox|cache|worktrees?)([^a-z]|$)/i;
 
+/** One file, named in full, that is not named as a test. */
+const PLAIN_SOURCE = /(^|\/)(?![^/]*(test|spec|e2e|\.cy\.))[\w.-]+\.([cm]?[jt]sx?|py)$/i;
+
 export function selectorsIn(path: string, text: string, entries: readonly Entry[]): Selector[] {
   return entries.flatMap(({ keys, value }): Selector[] => {
     const key = keys.findLast((each) => each !== 'append' && each !== 'extend') ?? '';
@@ -58,7 +61,9 @@ export function selectorsIn(path: string, text: string, entries: readonly Entry[
       return [{ ...selector('excludes', value), value: key }];
     const items = /^(testpaths|norecursedirs|python_)/.test(key) ? value.split(/\s+/) : [value];
     if (EXCLUDES.test(key) || (INCLUDES.test(key) && value.startsWith('!')))
-      return items.filter((item) => !NEVER_TESTS.test(item)).map((item) => selector('excludes', item));
+      return items
+        .filter((item) => !NEVER_TESTS.test(item) && !PLAIN_SOURCE.test(item))
+        .map((item) => selector('excludes', item));
     return INCLUDES.test(key) ? items.map((item) => selector('includes', item)) : [];
   });
 }

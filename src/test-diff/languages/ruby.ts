@@ -112,7 +112,15 @@ const rules = byWord<Rule>({
   true: word('true'),
   false: word('false'),
   nil: word('null'),
-  'array string_array symbol_array argument_list block_parameters method_parameters lambda_parameters left_assignment_list destructured_parameter exceptions':
+  // `[key => value]` holds one hash.
+  array: ({ parts }) => {
+    const pairs = parts.filter(({ kind }) => kind === 'pair');
+    return node('list', '', [
+      ...parts.filter(({ kind }) => kind !== 'pair'),
+      ...(pairs.length > 0 ? [node('map', '', pairs)] : []),
+    ]);
+  },
+  'string_array symbol_array argument_list block_parameters method_parameters lambda_parameters left_assignment_list destructured_parameter exceptions':
     all('list'),
   hash: all('map'),
   pair: (raw) =>

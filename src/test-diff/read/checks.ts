@@ -1,7 +1,7 @@
 import { isData, truthOf } from '../syntax/constants.js';
 import { keyOf, literalsIn } from '../syntax/keys.js';
 import { isLiteral, lastName, type Node } from '../syntax/node.js';
-import type { Claim } from './claim.js';
+import { claimsOfCondition, type Claim } from './claim.js';
 import type { Check, Written } from './facts.js';
 import { SOUNDS_EXPECTED, type Variables } from './values.js';
 
@@ -22,6 +22,16 @@ function oriented(claim: Claim, variables: Variables): Claim {
   return { ...claim, subject: other, expected: [claim.subject, ...rest] };
 }
 
+/** Being equal to a variable that holds `true` is being equal to `true`. */
+function withTruthInPlace(claim: Claim, variables: Variables): Claim {
+  const [other] = claim.expected;
+  if (claim.relation !== 'equal' || claim.negated || !other || isLiteral(other)) return claim;
+  const { kind, text } = variables.resolve(other).stated;
+  if (kind !== 'word' || !/^(true|false)$/.test(text)) return claim;
+  const [only, ...others] = claimsOfCondition(claim.subject, text === 'false', 'exactly');
+  return only && others.length === 0 ? only : claim;
+}
+
 /** `assert true` and `expect(x).toBe(x)` hold whatever the code does. */
 function cannotFail({ subject, relation, negated, expected }: Claim): boolean {
   // Python's `assert (value, "message")` asserts a tuple.
@@ -39,7 +49,7 @@ export function checkOf(
   { variables, guarded, rows }: { readonly variables: Variables } & Pick<Check, 'guarded' | 'rows'>,
 ): Check | undefined {
   if (cannotFail(written)) return undefined;
-  const claim = oriented(written, variables);
+  const claim = withTruthInPlace(oriented(written, variables), variables);
   return {
     file: at.file,
     offset: at.offset,
