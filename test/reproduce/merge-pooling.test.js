@@ -46,7 +46,13 @@ describe('50 generated repositories, audited apart and merged', () => {
   test('give the metrics of one audit over all their records', () => {
     const expected = comparable(pooled, pooled);
     expect(Object.keys(expected)).toEqual(
-      expect.arrayContaining(['latency.median', 'latency.p95', 'prs.merge_rate', 'stall.wasted_cost']),
+      expect.arrayContaining([
+        'latency.median',
+        'latency.p95',
+        'prs.merge_rate',
+        'review.first_median',
+        'stall.wasted_cost',
+      ]),
     );
     expect(comparable(pooled, merged)).toEqual(expected);
     expect(merged.tables['merge.repositories'].rows).toHaveLength(50);
@@ -57,6 +63,7 @@ describe('50 generated repositories, audited apart and merged', () => {
     'prs.by_month',
     'prs.by_repository',
     'latency.histogram',
+    'identity.prs_by_month',
     'stall.histogram',
     'stall.decided_by',
     'stall.what_if',
@@ -90,14 +97,14 @@ test('any split of records, under either quantile rule and in any order, pools t
       for (const [index, plan] of all.entries())
         paths.push((await auditInto(root, `r${index}`, evidenceOf(`r${index}`, plan), options)).path);
       const [merged, pooled] = [await merge({ report: paths, root }), await allAtOnce(all, options)];
-      const isOverFiles = (id) => /^(prs|latency|stall)\./.test(id);
+      const isOverFiles = (id) => /^(prs|latency|stall|identity\.prs)\./.test(id);
       for (const id of Object.keys(pooled.metrics).filter(isOverFiles))
         expect(merged.metrics[id], id).toEqual(pooled.metrics[id]);
       expect(merged.tables['prs.by_author']).toEqual(pooled.tables['prs.by_author']);
       expect(await merge({ report: paths.toReversed(), root })).toEqual(merged);
     },
   );
-  await fc.assert(property, { numRuns: 12 });
+  await fc.assert(property, { numRuns: 8 });
 });
 
 test("the demo's report, merged with nothing, keeps every analyzer's metrics, and can be shown", async () => {

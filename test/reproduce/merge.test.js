@@ -162,6 +162,14 @@ describe('what is missing is named', () => {
     ]);
   });
 
+  test('reviews that only one export has', async () => {
+    const prs = pulls('web', 1000).map((row) => ({ ...row, reviews: [] }));
+    expect((await (await pair({}, { prs })).merged()).metrics['review.approved']).toMatchObject({
+      value: null,
+      reason: expect.stringContaining('unknown in sample/api'),
+    });
+  });
+
   test('an analyzer that did not run on one repository', async () => {
     const { merged } = await pair({ repo: historyOf('web', []).dir });
     const report = await merged();

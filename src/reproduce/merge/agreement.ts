@@ -18,6 +18,7 @@ const OWN_OPTIONS = new Set([
   'tests',
   'skip_missing',
   'settings_observed_at',
+  'settings_branch',
 ]);
 
 const isShared = (option: string): boolean => !OWN_OPTIONS.has(option) && !(option in sourceOptions);

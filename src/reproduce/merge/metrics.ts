@@ -32,7 +32,8 @@ function pooled(metric: KnownMetric, parts: readonly NamedPart[], settings: Audi
   const reason = whyUnknown(metric, parts);
   if (reason !== undefined) return { value: null, reason, ...flags };
   const known = all.flatMap(({ value, n }) => (value === null ? [] : [{ value, n }]));
-  if (known.length === 0) return { value: null, ...all[0], ...flags };
+  const empty = all.find(({ value }) => value === null);
+  if (empty && all.every(({ n }) => n === 0)) return { ...empty, ...flags };
   if (needsRows(metric)) {
     const rows = parts.flatMap((part) => part.rows.filter((row) => row.metric === id));
     return { ...aggregateOf(metric, rows, settings), ...flags };

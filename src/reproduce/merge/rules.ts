@@ -44,6 +44,7 @@ export const TABLE_RULES: Readonly<Record<string, TableRule>> = {
   'identity.prs_by_month': byMonth,
   'identity.by_author': { by: ['name', 'email'], order: ['commits'] },
   'review.reconciliation': { by: ['origin', 'reason'], order: 'key' },
+  'controls.owners': list,
   'stall.histogram': { by: ['length'], order: 'key' },
   'stall.decided_by': { by: ['rule'], order: ['attempts'] },
   'stall.by_source': { by: ['source'], order: 'key' },
