@@ -38,8 +38,7 @@ export function measureKnown<Item>(
     if (typeof part === 'object' && 'leftOut' in part && part !== NOT_MERGED)
       reason = reason === undefined || part.leftOut < reason ? part.leftOut : reason;
   }
-  const { n: _, ...rest } = metric;
-  return reason === undefined ? metric : { ...rest, value: null, reason };
+  return reason === undefined ? metric : { ...metric, value: null, reason };
 }
 
 const UNMERGED_WITHOUT_REVIEWS = { leftOut: NO_REVIEWS };
