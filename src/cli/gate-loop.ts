@@ -12,7 +12,7 @@ export const command = defineCommand({
       'May the loop go on?',
     ],
     [
-      'gate loop --iterations results.tsv --direction lower --patience 30 --format json',
+      'gate loop --iterations results.tsv --direction lower --patience 50 --format json',
       'With the decision for a script to read',
     ],
   ],

@@ -18,7 +18,7 @@ export const loopOptions = {
   patience: positiveInteger
     .optional()
     .describe(
-      'Stop after this many iterations without progress (default: eval 10, bug-hunt 2 rounds, else 5)',
+      'Stop after this many iterations without progress (default: eval 30, bug-hunt 2 rounds, else 5)',
     ),
   same_failures: positiveInteger
     .default(2)

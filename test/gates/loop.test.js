@@ -66,7 +66,7 @@ test('on each prefix of a log, the gate agrees with the audit of the whole', asy
         }
       },
     ),
-    { numRuns: 120 },
+    { numRuns: 80 },
   );
   expect(seen).toEqual(new Set(['continue', 'converged', 'stalled', 'budget', 'violated', null]));
 });

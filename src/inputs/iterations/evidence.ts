@@ -16,6 +16,9 @@ export async function readLoopEvidence({
   onProgress('Reading iterations');
   const { readLoops } = await import('./read.js');
   const loops = await readLoops(inputs, settings.iterations, settings);
+  if (loops.length === 0) {
+    inputs.remark({ code: 'no-iterations', level: 'warning', message: 'The logs hold no iteration.' });
+  }
   if (!git || !namesCommits(loops)) return loops;
   onProgress("Checking iterations' commits");
   const { checkCommits } = await import('./check-commits.js');

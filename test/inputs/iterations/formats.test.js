@@ -79,6 +79,10 @@ test('two units under one number are two changes', async () => {
   expect(placesOf(await auditLoop(rows, { pattern: 'migration' }))).toEqual(['multiple-changes@1']);
 });
 
+test('an empty log draws a warning', async () => {
+  expect((await auditLoop('iteration,gate\n')).subject.remarks).toMatchObject([{ code: 'no-iterations' }]);
+});
+
 test('a gap in the numbers draws a warning', async () => {
   const { subject } = await auditLoop('iteration,gate\n1,pass\n4,pass\n');
   expect(subject.remarks).toMatchObject([{ code: 'iterations-missing', level: 'warning' }]);

@@ -4,7 +4,8 @@ export const evaluation: Pattern = {
   gate: 'the score does not regress',
   stopsWhen: 'the score has plateaued',
   measure: 'score',
-  patience: 10,
+  // Most tries are meant to fail: one public log gained again after 25 misses in a row.
+  patience: 30,
   // A run of crashes has measured nothing.
   isPlateau: (idle) => idle.some(({ score }) => score !== undefined),
   violations: {
