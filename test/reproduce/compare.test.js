@@ -177,3 +177,12 @@ test('an export decides what counts as one change to tests, so both reports need
   expect(refusedIn(verdict)).toContain('tests.changes');
   expect(rowOf(verdict, 'commits.total')).toMatchObject({ before: 2, after: 2 });
 });
+
+test("one author's pull requests explain other commits than everyone's do", async () => {
+  const repo = importHistory([{}, {}]).dir;
+  const refused = refusedIn(
+    await compared(auditOf({ prs: PRS }, { repo }), auditOf({ prs: PRS }, { repo, pr_author: 'u1' })),
+  );
+  expect(refused).toContain('review.commits.explained');
+  expect(refused).not.toContain('identity.commits.agent');
+});

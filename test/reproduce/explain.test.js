@@ -53,12 +53,13 @@ test('for each metric with a value, its formula on the CSV gives that value', as
   const repo = importHistory([{}, {}, { parents: [0] }, { parents: [1, 2] }]).dir;
   const recomputed = [];
   for (const { id } of knownMetrics()) {
+    const history = /commits|tests/.test(id) && { repo };
     const explanation = await explain({
       metric: id,
-      repo,
+      ...history,
       prs,
       attempts: join(root, 'attempts'),
-      tasks: true,
+
       cutoff: at(500),
     });
     if (explanation.result.value === null) continue;

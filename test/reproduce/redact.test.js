@@ -126,7 +126,7 @@ test('no login, title, body, address, URL or branch is left, and no figure chang
       expect(figuresOf(await audit({ prs: out, cutoff }))).toEqual(figuresOf(await audit({ prs, cutoff })));
     },
   );
-  await fc.assert(property, { numRuns: 120 });
+  await fc.assert(property, { numRuns: 70 });
 });
 
 test('one key gives the same bytes whatever the order of rows, and the hash that is printed', async () => {

@@ -195,3 +195,28 @@ test('attempts, task files and test changes are recomputed too', async () => {
   }
   expect(codesOf(await verified(forged(report, (r) => r.findings.pop())))).toContain('finding-differs');
 });
+
+test("a run's contract is pinned though no option names it, and a clone without its result is suspected", async () => {
+  const repo = importHistory([{}, { files: { 'src/a.js': '1' } }, { parents: [0], message: 'Other' }]);
+  const run = { schema_version: '1.0', run_id: 'r1', base_sha: repo.ids[0] };
+  const result = { at: at(10), sha: repo.ids[1], exit_code: 0, clean_tree: true, detached_head: false };
+  const contract = {
+    ...run,
+    goal: 'Add a',
+    write_scope: ['src/**'],
+    deny_scope: [],
+    acceptance: [{ name: 'unit', command: 'npm test' }],
+    timeout_seconds: 60,
+    production_readback: { predicate: 'response.status == 200' },
+  };
+  const files = { 'runs.jsonl': { ...run, accepted_at: at(0), result }, 'contract.json': contract };
+  const { root, report } = await audited(files, { runs: 'runs.jsonl' }, { repo: repo.dir });
+  const verified = (dir) => verify({ report: saved(report), root, repo: dir });
+  expect(await verified(repo.dir)).toMatchObject({ decision: 'reproduced' });
+  expect(codesOf(await verified(repo.clone().dir))).toContain('clone-in-doubt');
+  writeFiles(root, { 'contract.json': { ...contract, write_scope: ['**'] } });
+  await expect(verified(repo.dir)).rejects.toMatchObject({
+    code: 'input-hash-mismatch',
+    place: { path: 'contract.json' },
+  });
+});

@@ -12,7 +12,9 @@ import { textOf } from '../verify/differences.js';
 type Reaches = (metric: KnownMetric) => boolean;
 
 const nothing: Reaches = () => false;
-const isOverCommits: Reaches = ({ id }) => id.split('.').includes('commits');
+/** Identity counts commits and pull requests apart. Review's commits are judged by the export. */
+const isOverCommits: Reaches = ({ id, analyzerId }) =>
+  analyzerId === 'identity' && id.split('.').includes('commits');
 const isJudged: Reaches = ({ analyzerId, spec }) => analyzerId === 'stall' && spec.aggregate !== 'count';
 
 /** By the start of a metric's id: evidence that it can be measured without, but is then counted or judged otherwise. */

@@ -141,3 +141,21 @@ export function editedOptions(
   const message = `Either the results were edited, or one of the options that they rest on: ${listed}.`;
   return [{ code: 'options-in-doubt', level: 'note', message, options: suspects.map(([option]) => option) }];
 }
+
+/** Their records name commits by id, and one that never landed is not beneath the snapshot, so nothing pins it. */
+const LOOK_UP_COMMITS = new Set(['stall', 'done', 'runs', 'loop']);
+
+/** An honest report can differ in a clone with other branches, and its reader should not conclude that it was edited. */
+export function doubtsOnClone(
+  { commit, inputs }: Subject,
+  differences: readonly Difference[],
+): VerdictFinding[] {
+  const mayBeTheClone =
+    commit !== null &&
+    inputs.length > 0 &&
+    differences.length > 0 &&
+    differences.every(({ analyzer }) => LOOK_UP_COMMITS.has(analyzer ?? ''));
+  const message =
+    'Or this clone is the cause: the records may name commits that never landed, which it lacks or has gained since. Try a full copy of the audited repository.';
+  return mayBeTheClone ? [{ code: 'clone-in-doubt', level: 'note', message }] : [];
+}

@@ -14,6 +14,7 @@ import { optionsNaming, pinnedFacts } from '../pinned.js';
 import { absentFrom, resultDifferences } from './differences.js';
 import { optionsOf, readAgain, readsRepository, rootOf } from './sources.js';
 import {
+  doubtsOnClone,
   editedOptions,
   methodChanges,
   remarkDifferences,
@@ -110,6 +111,7 @@ async function recomputed(
   return [
     ...subjectDifferences(report, fresh),
     ...editedOptions(report, differences, evidence, settings),
+    ...doubtsOnClone(subject, differences),
     ...methods,
     ...differences.map((one): VerdictFinding =>
       changed.has(one.analyzer) ? { ...one, level: 'warning' } : one,
