@@ -2,15 +2,20 @@
 # To test them: recount demo --dir sample && cp reports/demo/claims.yml sample && recount check sample/claims.yml
 schema: recount.config/1
 repo: repo
-snapshot: c8866e181fb399785f52ea170b4f6e1480a5b235
+snapshot: c4ad0bdc57c98ecccbf33459edcf6d7eefff3108
 cutoff: 2026-07-14T18:29+09:00
 tz: Asia/Tokyo
 prs:
   - path: prs.jsonl
-    sha256: 530ad94e8edf23d0f82a7637214f73dfc81b601cdd0ed0648c0fceb2bf388210
+    sha256: c9cdeba8c00d13c913b601012b168f092252a5dd41f6d9b4d4c17d0f9a325dcb
 attempts:
   - path: attempts.jsonl
     sha256: 28cb576694a5f4a784a7381404b0537b1706df2a66812b6cf2a70b405e2c3dee
+runs:
+  - path: runs.jsonl
+    sha256: 5cedbc0da3ab0914dcd83137536b6c77930670ee2004c4c2ede6257520482cf6
+  - path: workflow-runs.json
+    sha256: 009d950602a573780dfa98e078148c31d9028723c8825e47bc04ce65ac2825a0
 iterations:
   - path: iterations.jsonl
     sha256: 587f7df907cb16e930d7de50f9080730a3ddd2d9fcce3405adcfc7d53bcb8059
@@ -52,6 +57,19 @@ claims:
   - { metric: review.commits.unexplained, equals: "55" }
   - { metric: review.commits.undecided, equals: "3" }
   - { metric: controls.gate_files_unowned, equals: "2" }
+  - { metric: done.claims, equals: "17" }
+  - { metric: done.false, equals: "3" }
+  - { metric: done.unproven, equals: "3" }
+  - { metric: done.supported, equals: "11" }
+  - { metric: done.false_rate, equals: "17.6%" }
+  - { metric: runs.accepted, equals: "34" }
+  - { metric: runs.verified, equals: "5" }
+  - { metric: runs.success_rate, equals: "14.7%" }
+  - { metric: runs.latency_median, equals: "2,460 s" }
+  - { metric: runs.takeover_rate, equals: "14.7%" }
+  - { metric: runs.rollback_rate, equals: "2.9%" }
+  - { metric: runs.escaped_defect_rate, equals: "2.9%" }
+  - { metric: runs.cost, equals: "$180.40" }
   - { metric: stall.attempts, equals: "931" }
   - { metric: stall.tasks, equals: "663" }
   - { metric: stall.stalled_tasks, equals: "24" }
