@@ -88,10 +88,12 @@ export function rowsBehind<Item>(
   if (!spec) throw new Error('an analyzer was asked to explain a metric of another');
   const rows = listing.sorted(items).map((item): Row => {
     const part = spec.of(item, settings);
-    if (typeof part !== 'object')
-      return { ...listing.row(item), counted: true, value: Number(part), reason: null };
-    const reason = 'leftOut' in part ? part.leftOut : part.unknown;
-    return { ...listing.row(item), counted: false, value: null, reason };
+    const tail =
+      typeof part === 'object'
+        ? { counted: false, value: null, reason: 'leftOut' in part ? part.leftOut : part.unknown }
+        : { counted: true, value: Number(part), reason: null };
+    // Not a spread, which on Node 20 gives each row a shape of its own, and several times the memory.
+    return Object.assign({}, listing.row(item), tail);
   });
   return { columns: [...listing.columns, 'counted', 'value', 'reason'], rows };
 }
