@@ -9,7 +9,7 @@ import { commitListing, pullRequestListing } from '../listings.js';
 import { measure, measureAll, rowsBehind } from '../measure.js';
 import { attributedCommits, attributedPullRequests, eachAttributed } from './attributed.js';
 import type { Attribution, CommitAttribution } from './attribution.js';
-import { censusOf, type Census } from './census.js';
+import { censusOf, measureCensus, type Census } from './census.js';
 import { attributedRows } from './explain.js';
 import { commitMeasures, pullRequestMeasures } from './measures.js';
 import { provenanceMeasures, tracer, type Traced } from './provenance.js';
@@ -41,7 +41,7 @@ function survey(snapshot: Snapshot, settings: AuditSettings): Survey {
 }
 
 function analyze(snapshot: Snapshot, settings: AuditSettings): Results {
-  const { commits, prs, censuses, accounts } = survey(snapshot, settings);
+  const { prs, censuses, accounts } = survey(snapshot, settings);
   const trace = tracer(accounts, settings);
   const traces: Traced[] = [];
   eachAttributed(prs, (pr, attribution) => {
@@ -51,11 +51,11 @@ function analyze(snapshot: Snapshot, settings: AuditSettings): Results {
   return {
     metrics: {
       ...(censuses.commits
-        ? measureAll(commitMeasures, commits.attributions, settings)
+        ? measureCensus(commitMeasures, censuses.commits, settings)
         : allUnknown(commitMeasures, NO_REPOSITORY)),
       ...(censuses.prs
         ? {
-            ...measureAll(pullRequestMeasures, prs.attributions, settings),
+            ...measureCensus(pullRequestMeasures, censuses.prs, settings),
             ...measureAll(provenanceMeasures, traces, settings),
           }
         : allUnknown({ ...pullRequestMeasures, ...provenanceMeasures }, NO_EXPORT)),

@@ -6,7 +6,7 @@ import type { IdentitySettings } from '../../options/identity.js';
 import { authorMark, bareLogin, declarations, type Declared } from './accounts.js';
 import { UNNAMED } from './catalogue.js';
 import { loginAt, markIndex, type Mark, type MarkIndex } from './mark-index.js';
-import { branchMarks, factsIn, lineScanner, NAMES_MODEL, NAMES_RUN, pullRequestScanner } from './marks.js';
+import { branchScanner, factsIn, lineScanner, NAMES_MODEL, NAMES_RUN, pullRequestScanner } from './marks.js';
 
 /** The first that applies. */
 export const CLASSES = ['agent', 'bot', 'shared', 'human', 'unattributed'] as const;
@@ -101,6 +101,22 @@ function remembered<Key, Value>(known: Map<Key, Value>, key: Key, make: () => Va
   return value;
 }
 
+/** Neighbouring commits are mostly by one person, and comparing with the last is cheaper than hashing. */
+function oncePerPerson<Value>(
+  make: (name: string, email: string) => Value,
+): (name: string, email: string) => Value {
+  type Known = Person & { readonly value: Value };
+  const byEmail = new Map<string, Map<string, Known>>();
+  let last: Known | undefined;
+  return (name, email) => {
+    if (last?.email !== email || last.name !== name) {
+      const byName = remembered(byEmail, email, () => new Map<string, Known>());
+      last = remembered(byName, name, () => ({ name, email, value: make(name, email) }));
+    }
+    return last.value;
+  };
+}
+
 /** The model and the run are sought in an agent's text alone, which spares most records that search. */
 function withFacts<Result extends Attribution>(
   attribute: (ids: readonly string[]) => Result,
@@ -118,14 +134,12 @@ export function commitAttributor(
   mailmap?: Mailmap | Missing,
 ): (commit: Commit) => CommitAttribution {
   const [index, declared] = [markIndex(settings), declarations(settings)];
-  const inLines = lineScanner(index);
+  const [inLines, inBranch] = [lineScanner(index), branchScanner(index)];
   const subjects = index.of('subject');
   const initials = new Set(
     subjects.flatMap(({ literal }) => [literal.charAt(0), literal.charAt(0).toUpperCase()]),
   );
   type Attribute = (ids: readonly string[]) => CommitAttribution;
-  const authors = new Map<string, Map<string, Attribute>>();
-  const committers = new Map<string, Map<string, string[]>>();
 
   // Marks are sought in the raw identity, so that a mailmap cannot hide an agent.
   function forAuthor(name: string, email: string): Attribute {
@@ -149,31 +163,16 @@ export function commitAttributor(
       .map(({ id }) => id);
   }
 
-  function byPerson<Value>(
-    known: Map<string, Map<string, Value>>,
-    name: string,
-    email: string,
-    make: (name: string, email: string) => Value,
-  ): Value {
-    return (
-      known.get(email)?.get(name) ??
-      remembered(
-        remembered(known, email, () => new Map<string, Value>()),
-        name,
-        () => make(name, email),
-      )
-    );
-  }
-
+  const [authors, committers] = [oncePerPerson(forAuthor), oncePerPerson(forCommitter)];
   return ({ authorName, authorEmail, committerName, committerEmail, message, parents }) => {
-    const attribute = byPerson(authors, authorName, authorEmail, forAuthor);
-    const ids = byPerson(committers, committerName, committerEmail, forCommitter).concat(inLines(message));
+    const attribute = authors(authorName, authorEmail);
+    const ids = [...committers(committerName, committerEmail), ...inLines(message)];
     if (initials.has(message.charAt(0))) {
       for (const { id, literal } of subjects)
         if (message.slice(0, literal.length).toLowerCase() === literal) ids.push(id);
     }
     const branch = parents.length > 1 ? MERGED_BRANCH.exec(message)?.[1] : undefined;
-    if (branch !== undefined) ids.push(...branchMarks(branch, index));
+    if (branch !== undefined) ids.push(...inBranch(branch));
     return withFacts(attribute, ids, message);
   };
 }

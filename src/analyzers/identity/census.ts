@@ -1,6 +1,10 @@
 /** Counts records by attribution and by month in one pass. The tables are sums over these counts. */
 import { monthOf } from '../../model/calendar.js';
+import type { Metric } from '../../model/report.js';
 import type { Instant } from '../../model/time.js';
+import type { AuditSettings } from '../../options/audit.js';
+import type { Measures } from '../measure.js';
+import { add, finished, newRunning } from '../running.js';
 import { eachAttributed, type Attributed } from './attributed.js';
 import type { Attribution, AuthorClass } from './attribution.js';
 
@@ -42,4 +46,18 @@ export function censusOf<Item, Result extends Attribution>(
 export interface Censuses {
   readonly commits: Census | undefined;
   readonly prs: Census | undefined;
+}
+
+/** Tallies and shares over the records of a census. */
+export function measureCensus(
+  specs: Measures<Attribution>,
+  { counts }: Census,
+  settings: AuditSettings,
+): Record<string, Metric> {
+  const metrics = Object.entries(specs).map(([id, spec]) => {
+    const running = newRunning(spec);
+    counts.forEach((count, attribution) => add(running, spec.of(attribution, settings), count));
+    return [id, finished(spec, [running], settings)] as const;
+  });
+  return Object.fromEntries(metrics);
 }

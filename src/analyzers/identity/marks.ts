@@ -5,6 +5,7 @@
 import type { PullRequest } from '../../model/pull-request.js';
 import type { IdentitySettings } from '../../options/identity.js';
 import { markIndex, type MarkIndex } from './mark-index.js';
+import { anyOf, holdsAny } from './search.js';
 
 export const NAMES_MODEL = 'fact:model';
 export const NAMES_RUN = 'fact:run';
@@ -27,6 +28,8 @@ const AFTER_TOOL =
   /^(?:$|[:/,]| ?[(<[\d]|[ -](?:v?\d|(?:code|cli|agent|ai|opus|sonnet|haiku|pro|flash|gpt|with|via|using)\b))/;
 const IS_MODEL = new RegExp(String.raw`${MODEL}|^(?:chatgpt|llm|ai)(?:$|[:,]| \()`);
 const AI_ASSISTED = /^ai-assisted ?: *(?!no\b|none\b|false\b|n\/a)\w/;
+
+const TASK_NUMBER = /-\d{17,20}$/;
 
 const NONE: readonly string[] = [];
 
@@ -67,11 +70,6 @@ function marksOnLine(whole: string, index: MarkIndex): string[] {
   return ids;
 }
 
-function anyOf(literals: readonly string[], flags: string): RegExp {
-  const escaped = literals.map((literal) => literal.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  return new RegExp(escaped.join('|') || '(?!)', flags);
-}
-
 function lineStarts(index: MarkIndex): string[] {
   const keys = ['co-authored-by', 'assisted-by', 'generated-by', 'ai-assisted'];
   return [...keys, ...index.of('line').map(({ literal }) => literal)];
@@ -80,7 +78,9 @@ function lineStarts(index: MarkIndex): string[] {
 /** Scans every line, not only git's trailers. Most texts cost one search that finds nothing. */
 export function lineScanner(index: MarkIndex): (text: string) => readonly string[] {
   const candidate = anyOf(lineStarts(index), 'gi');
+  const mayHoldMark = holdsAny(lineStarts(index));
   return (text) => {
+    if (!mayHoldMark(text)) return NONE;
     candidate.lastIndex = 0;
     let ids = NONE;
     while (candidate.test(text)) {
@@ -95,23 +95,36 @@ export function lineScanner(index: MarkIndex): (text: string) => readonly string
   };
 }
 
-export function branchMarks(branch: string, index: MarkIndex): string[] {
-  const name = branch.toLowerCase();
-  const ids = /-\d{17,20}$/.test(name) ? ['form:branch-ending-in-task-number'] : [];
-  for (const { id, literal } of index.of('branch')) if (name.startsWith(literal)) ids.push(id);
-  return ids;
+export function branchScanner(index: MarkIndex): (branch: string) => readonly string[] {
+  const prefixes = index.of('branch');
+  const mayMatch = new RegExp(
+    `^(?:${
+      anyOf(
+        prefixes.map(({ literal }) => literal),
+        '',
+      ).source
+    })|${TASK_NUMBER.source}`,
+    'i',
+  );
+  return (branch) => {
+    if (!mayMatch.test(branch)) return NONE;
+    const ids = prefixes
+      .filter(({ literal }) => branch.toLowerCase().startsWith(literal))
+      .map(({ id }) => id);
+    return TASK_NUMBER.test(branch) ? [...ids, 'form:branch-ending-in-task-number'] : ids;
+  };
 }
 
 type Texts = Pick<PullRequest, 'body' | 'headBranch'> & Partial<Pick<PullRequest, 'marks'>>;
 
 /** The ids may repeat, and come in no order. */
 export function pullRequestScanner(index: MarkIndex): (pr: Texts) => readonly string[] {
-  const inLines = lineScanner(index);
+  const [inLines, inBranch] = [lineScanner(index), branchScanner(index)];
   const bodies = index.of('body').map(({ id, literal }) => ({ id, pattern: anyOf([literal], 'i') }));
-  const mayHoldMark = anyOf([...lineStarts(index), ...index.of('body').map(({ literal }) => literal)], 'i');
+  const mayHoldMark = holdsAny([...lineStarts(index), ...index.of('body').map(({ literal }) => literal)]);
   return ({ body, headBranch, marks = NONE }) => {
-    const ofBranch = headBranch ? branchMarks(headBranch, index) : NONE;
-    if (!body || !mayHoldMark.test(body)) return ofBranch.length === 0 ? marks : [...marks, ...ofBranch];
+    const ofBranch = headBranch ? inBranch(headBranch) : NONE;
+    if (!body || !mayHoldMark(body)) return ofBranch.length === 0 ? marks : [...marks, ...ofBranch];
     const ofBody = bodies.filter(({ pattern }) => pattern.test(body)).map(({ id }) => id);
     return [...marks, ...ofBranch, ...inLines(body), ...ofBody];
   };

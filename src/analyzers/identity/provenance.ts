@@ -3,6 +3,7 @@ import type { Account, PullRequest } from '../../model/pull-request.js';
 import type { IdentitySettings } from '../../options/identity.js';
 import type { Contribution, Measure, Measures } from '../measure.js';
 import { isSameAccount, NO_MERGERS, NO_REVIEWS, scrutinizer } from '../review/approval.js';
+import { NOT_MERGED } from '../review/known.js';
 import { declarations } from './accounts.js';
 import type { Attribution } from './attribution.js';
 import { NOT_AN_AGENT, TRACES } from './measures.js';
@@ -12,8 +13,6 @@ import { looksShared, type AgentAccount } from './shared.js';
 export type Provenance = Readonly<Record<keyof typeof TRACES | 'approver' | 'merger', boolean | undefined>>;
 
 export type Traced = Provenance | { readonly leftOut: string };
-
-const NOT_MERGED = { leftOut: 'not merged by the cutoff' };
 
 /** Make it once, and call it for each pull request. */
 export function tracer(

@@ -1,18 +1,18 @@
 /** Whether someone else looked before a merge, and what reached the branch without one. It sees only the forge. */
-import { groupedBy } from '../../model/order.js';
 import { counted, readableNumber } from '../../model/readable.js';
 import type { Metric, Report, Results, Table } from '../../model/report.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { Instant } from '../../model/time.js';
 import type { AuditSettings } from '../../options/audit.js';
 import type { Analyzer } from '../analyzer.js';
-import { CLASSES } from '../identity/attribution.js';
+import { CLASSES, type AuthorClass } from '../identity/attribution.js';
 import { pullRequestListing } from '../listings.js';
-import { rowsBehind, type Listing, type Measures } from '../measure.js';
+import { rowsBehind, type Listing, type Measure, type Measures } from '../measure.js';
+import { addKnown, knownMetric, newKnown, type Known } from './known.js';
 import { landingFindings, landingRows, landings, landingSpecs } from './landing.js';
-import { draftMeasure, measureKnown, phaseMeasure, reviewMeasures } from './measures.js';
-import { PHASES } from './phases.js';
-import { reviewedPullRequests, type Reviewed } from './reviewed.js';
+import { reviewMeasures } from './measures.js';
+import { draftMeasure, phaseMeasure, PHASES } from './phases.js';
+import { eachReviewed, type Reviewed } from './reviewed.js';
 
 function measures(cutoff: Instant | null): Measures<Reviewed> {
   return {
@@ -31,14 +31,41 @@ const CLASS_COLUMNS = [
   ['first_median_seconds', reviewMeasures['review.first_median']],
 ] as const;
 
-function byClass(all: readonly Reviewed[], settings: AuditSettings): Table {
-  const rows = groupedBy(all, (one) => CLASSES.indexOf(one.class)).map(([at, group]) => ({
-    class: CLASSES[at] ?? null,
-    merged: group.reduce((sum, { pr }) => sum + Number(pr.status === 'merged'), 0),
-    ...Object.fromEntries(
-      CLASS_COLUMNS.map(([name, spec]) => [name, measureKnown(spec, group, settings).value]),
-    ),
-  }));
+/** One class of author: its merges, and every metric over its pull requests. */
+interface Group {
+  merged: number;
+  readonly figures: readonly Known<Reviewed>[];
+}
+
+type Groups = ReadonlyMap<AuthorClass, Group>;
+
+function groupsOf(specs: Measures<Reviewed>, snapshot: Snapshot, settings: AuditSettings): Groups {
+  const groups = new Map<AuthorClass, Group>();
+  eachReviewed(snapshot, settings, (reviewed) => {
+    let group = groups.get(reviewed.class);
+    if (!group)
+      groups.set(reviewed.class, (group = { merged: 0, figures: Object.values(specs).map(newKnown) }));
+    group.merged += Number(reviewed.pr.status === 'merged');
+    for (const figure of group.figures) addKnown(figure, reviewed, settings);
+  });
+  return groups;
+}
+
+function metricOver(groups: readonly Group[], spec: Measure<Reviewed>, settings: AuditSettings): Metric {
+  const parts = groups.flatMap(({ figures }) => figures.filter((figure) => figure.spec === spec));
+  return knownMetric(spec, parts, settings);
+}
+
+function byClass(groups: Groups, settings: AuditSettings): Table {
+  const rows = CLASSES.flatMap((name) => {
+    const group = groups.get(name);
+    if (!group) return [];
+    const figures = CLASS_COLUMNS.map(([column, spec]) => [
+      column,
+      metricOver([group], spec, settings).value,
+    ]);
+    return [{ class: name, merged: group.merged, ...Object.fromEntries(figures) }];
+  });
   return { columns: ['class', 'merged', ...CLASS_COLUMNS.map(([name]) => name)], rows };
 }
 
@@ -53,14 +80,16 @@ function phaseTable(metrics: Readonly<Record<string, Metric>>): Table {
 }
 
 function analyze(snapshot: Snapshot, settings: AuditSettings): Results {
-  const all = reviewedPullRequests(snapshot, settings);
-  const specs = Object.entries(measures(snapshot.window.cutoff));
-  const metrics = Object.fromEntries(specs.map(([id, spec]) => [id, measureKnown(spec, all, settings)]));
+  const specs = measures(snapshot.window.cutoff);
+  const groups = groupsOf(specs, snapshot, settings);
+  const metrics = Object.fromEntries(
+    Object.entries(specs).map(([id, spec]) => [id, metricOver([...groups.values()], spec, settings)]),
+  );
   const landed = landings(snapshot, settings);
   return {
     metrics: { ...metrics, ...landed.metrics },
     tables: {
-      'review.by_class': byClass(all, settings),
+      'review.by_class': byClass(groups, settings),
       'review.phases': phaseTable(metrics),
       ...landed.tables,
     },
@@ -82,6 +111,13 @@ const listing: Listing<Reviewed> = {
     return pullRequestListing.sorted([...byRecord.keys()]).flatMap((pr) => byRecord.get(pr) ?? []);
   },
 };
+
+function explain(metric: string, snapshot: Snapshot, settings: AuditSettings): Table {
+  if (metric in landingSpecs) return landingRows(metric, snapshot, settings);
+  const all: Reviewed[] = [];
+  eachReviewed(snapshot, settings, (reviewed) => all.push(reviewed));
+  return rowsBehind(measures(snapshot.window.cutoff)[metric], all, listing, settings);
+}
 
 function headlines({ metrics, tables }: Report): string[] {
   const { value: approved, n: merged } = metrics['review.approved'] ?? {};
@@ -133,14 +169,6 @@ export const review: Analyzer = {
   },
   findings: landingFindings,
   analyze,
-  explain: (metric, snapshot, settings) =>
-    metric in landingSpecs
-      ? landingRows(metric, snapshot, settings)
-      : rowsBehind(
-          measures(snapshot.window.cutoff)[metric],
-          reviewedPullRequests(snapshot, settings),
-          listing,
-          settings,
-        ),
+  explain,
   headlines,
 };

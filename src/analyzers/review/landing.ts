@@ -12,7 +12,7 @@ import { allUnknown, NO_REPOSITORY } from '../lacking.js';
 import { commitListing, pullRequestListing } from '../listings.js';
 import { rowsBehind, type Contribution, type Measure } from '../measure.js';
 import { NO_MERGE_COMMITS, SEVERAL_REPOSITORIES, spansRepositories } from './doubts.js';
-import { measureKnown, NOT_MERGED } from './measures.js';
+import { measureKnown, NOT_MERGED } from './known.js';
 import { reconcile, type Origin, type Reconciliation } from './reconcile.js';
 
 const NO_COMMIT = { leftOut: NO_MERGE_COMMITS };

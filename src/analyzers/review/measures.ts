@@ -1,45 +1,19 @@
-import type { Metric } from '../../model/report.js';
-import { secondsBetween, type Instant } from '../../model/time.js';
+import { secondsBetween } from '../../model/time.js';
 import type { AuditSettings } from '../../options/audit.js';
-import { isFastMerge, mergeSeconds } from '../latency.js';
-import { measure, type Contribution, type Measure } from '../measure.js';
+import { isFastMerge } from '../latency.js';
+import type { Contribution, Measure } from '../measure.js';
 import { isSameAccount, NO_MERGERS, NO_REVIEWS } from './approval.js';
-import { draftMs, phaseSeconds, type Phase } from './phases.js';
+import { NOT_MERGED } from './known.js';
 import type { Reviewed } from './reviewed.js';
 
-export const NOT_MERGED = { leftOut: 'not merged by the cutoff' };
-
-const LACKS_REVIEWS = { unknown: NO_REVIEWS };
+export const LACKS_REVIEWS = { unknown: NO_REVIEWS };
 const LACKS_MERGERS = { unknown: NO_MERGERS };
-const LACKS_EVENTS = { unknown: 'the export has no draft events: use the GraphQL export, which has them' };
 const UNTOLD = {
   leftOut: 'a reviewer is deleted, the reviews are cut short, or the merge has no sound time',
 };
 const NO_ACCOUNT = { leftOut: 'the account of the author or of the merger is not known' };
 const UNREVIEWED = { leftOut: 'no other person reviewed it before the merge or the cutoff' };
 const OUT_OF_ORDER = { leftOut: 'its first review is dated before its creation' };
-const NEVER_A_DRAFT = { leftOut: 'it was never a draft' };
-const NO_END = { leftOut: 'it is still a draft, and nothing dates the end: give --cutoff' };
-
-/**
- * As `measure`, for a count among merged pull requests. Where none could be counted though some were merged, or
- * the export lacks the field, the count is unknown and not 0.
- */
-export function measureKnown<Item>(
-  spec: Measure<Item>,
-  items: readonly Item[],
-  settings: AuditSettings,
-): Metric {
-  const metric = measure(spec, items, settings);
-  if (metric.n !== 0 || spec.aggregate === 'median') return metric;
-  let reason: string | undefined;
-  for (const item of items) {
-    const part = spec.of(item, settings);
-    if (typeof part === 'object' && 'leftOut' in part && part !== NOT_MERGED)
-      reason = reason === undefined || part.leftOut < reason ? part.leftOut : reason;
-  }
-  return reason === undefined ? metric : { ...metric, value: null, reason };
-}
 
 const UNMERGED_WITHOUT_REVIEWS = { leftOut: NO_REVIEWS };
 const UNMERGED_WITHOUT_MERGER = { leftOut: NO_MERGERS };
@@ -69,14 +43,6 @@ function firstReviewSeconds({ pr, isReviewed, firstReview }: Reviewed): Contribu
   if (isReviewed === undefined) return LACKS_REVIEWS;
   if (!firstReview) return isReviewed === null ? UNTOLD : UNREVIEWED;
   return firstReview.at < pr.createdAt ? OUT_OF_ORDER : secondsBetween(pr.createdAt, firstReview.at);
-}
-
-function draftSeconds({ pr }: Reviewed, cutoff: Instant | null): Contribution {
-  if (pr.events === undefined) return LACKS_EVENTS;
-  if (!pr.openedAsDraft && !pr.events.some(({ kind }) => kind === 'draft')) return NEVER_A_DRAFT;
-  const end = pr.mergedAt ?? pr.closedAt ?? (pr.status === 'merged' ? null : cutoff);
-  const total = draftMs(pr, end ?? Infinity);
-  return Number.isFinite(total) ? total / 1000 : NO_END;
 }
 
 const whenEmpty = 'no pull request was merged by the cutoff';
@@ -163,44 +129,3 @@ export const reviewMeasures = {
     whenEmpty: 'no pull request was reviewed by another person',
   },
 } satisfies Record<string, Measure<Reviewed>>;
-
-export function draftMeasure(cutoff: Instant | null): Measure<Reviewed> {
-  return {
-    label: 'Median time as a draft',
-    unit: 'seconds',
-    aggregate: 'median',
-    method:
-      'Time as a draft up to the merge, the closing or the cutoff, over the pull requests that were ever one.',
-    limit: 'One that is still a draft counts with its time so far.',
-    isMinor: true,
-    of: (reviewed) => draftSeconds(reviewed, cutoff),
-    whenEmpty: 'no pull request has a time as a draft',
-  };
-}
-
-const PHASE_TEXTS: Readonly<Record<Phase, readonly [label: string, span: string]>> = {
-  draft: ['as a draft', 'spent as a draft'],
-  waiting: ['waiting for review', "until another person's first review or else the merge, less draft time"],
-  in_review: ['in review', 'from that review until the first approval or else the merge, less draft time'],
-  approved: ['approved', 'from the first approval until the merge, less draft time'],
-};
-
-export function phaseMeasure(phase: Phase): Measure<Reviewed> {
-  const [label, span] = PHASE_TEXTS[phase];
-  return {
-    label: `Total time ${label}`,
-    unit: 'seconds',
-    aggregate: 'sum',
-    method: `The time ${span}, summed over the merged pull requests that have a latency.`,
-    limit: 'Where the export has no draft events, draft time is unknown and lies within the other phases.',
-    ...((phase === 'in_review' || phase === 'approved') && { asExported: true }),
-    isMinor: true,
-    of(reviewed) {
-      const { pr } = reviewed;
-      if (phase === 'draft' ? !pr.events : !pr.reviews)
-        return phase === 'draft' ? LACKS_EVENTS : LACKS_REVIEWS;
-      const total = mergeSeconds(pr);
-      return typeof total === 'number' ? phaseSeconds(phase, reviewed, pr.mergedAt ?? 0) : total;
-    },
-  };
-}

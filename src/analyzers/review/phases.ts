@@ -1,14 +1,21 @@
 /** Each moment from creation to merge belongs to exactly one phase, so that the phases sum to the latency. */
 import type { PullRequest } from '../../model/pull-request.js';
 import type { Instant } from '../../model/time.js';
+import { mergeSeconds } from '../latency.js';
+import type { Contribution, Measure } from '../measure.js';
+import { LACKS_REVIEWS } from './measures.js';
 import type { Reviewed } from './reviewed.js';
 
 export const PHASES = ['draft', 'waiting', 'in_review', 'approved'] as const;
 
-export type Phase = (typeof PHASES)[number];
+type Phase = (typeof PHASES)[number];
+
+const LACKS_EVENTS = { unknown: 'the export has no draft events: use the GraphQL export, which has them' };
+const NEVER_A_DRAFT = { leftOut: 'it was never a draft' };
+const NO_END = { leftOut: 'it is still a draft, and nothing dates the end: give --cutoff' };
 
 /** The milliseconds between creation and `until` that it spent as a draft. */
-export function draftMs({ createdAt, events = [], openedAsDraft }: PullRequest, until: Instant): number {
+function draftMs({ createdAt, events = [], openedAsDraft }: PullRequest, until: Instant): number {
   let total = 0;
   let since: Instant | null = openedAsDraft ? createdAt : null;
   for (const { kind, at } of events) {
@@ -24,7 +31,7 @@ export function draftMs({ createdAt, events = [], openedAsDraft }: PullRequest, 
 }
 
 /** Time as a draft is draft time, whatever reviews had come by then. */
-export function phaseSeconds(phase: Phase, reviewed: Reviewed, mergedAt: Instant): number {
+function phaseSeconds(phase: Phase, reviewed: Reviewed, mergedAt: Instant): number {
   const { pr, firstReview, firstApproval } = reviewed;
   if (phase === 'draft') return draftMs(pr, mergedAt) / 1000;
   const reviewedAt = Math.max(firstReview?.at ?? mergedAt, pr.createdAt);
@@ -32,4 +39,53 @@ export function phaseSeconds(phase: Phase, reviewed: Reviewed, mergedAt: Instant
   const start = phase === 'waiting' ? pr.createdAt : phase === 'in_review' ? reviewedAt : approvedAt;
   const end = phase === 'waiting' ? reviewedAt : phase === 'in_review' ? approvedAt : mergedAt;
   return (end - start - (draftMs(pr, end) - draftMs(pr, start))) / 1000;
+}
+
+function draftSeconds({ pr }: Reviewed, cutoff: Instant | null): Contribution {
+  if (pr.events === undefined) return LACKS_EVENTS;
+  if (!pr.openedAsDraft && !pr.events.some(({ kind }) => kind === 'draft')) return NEVER_A_DRAFT;
+  const end = pr.mergedAt ?? pr.closedAt ?? (pr.status === 'merged' ? null : cutoff);
+  const total = draftMs(pr, end ?? Infinity);
+  return Number.isFinite(total) ? total / 1000 : NO_END;
+}
+
+export function draftMeasure(cutoff: Instant | null): Measure<Reviewed> {
+  return {
+    label: 'Median time as a draft',
+    unit: 'seconds',
+    aggregate: 'median',
+    method:
+      'Time as a draft up to the merge, the closing or the cutoff, over the pull requests that were ever one.',
+    limit: 'One that is still a draft counts with its time so far.',
+    isMinor: true,
+    of: (reviewed) => draftSeconds(reviewed, cutoff),
+    whenEmpty: 'no pull request has a time as a draft',
+  };
+}
+
+const PHASE_TEXTS: Readonly<Record<Phase, readonly [label: string, span: string]>> = {
+  draft: ['as a draft', 'spent as a draft'],
+  waiting: ['waiting for review', "until another person's first review or else the merge, less draft time"],
+  in_review: ['in review', 'from that review until the first approval or else the merge, less draft time'],
+  approved: ['approved', 'from the first approval until the merge, less draft time'],
+};
+
+export function phaseMeasure(phase: Phase): Measure<Reviewed> {
+  const [label, span] = PHASE_TEXTS[phase];
+  return {
+    label: `Total time ${label}`,
+    unit: 'seconds',
+    aggregate: 'sum',
+    method: `The time ${span}, summed over the merged pull requests that have a latency.`,
+    limit: 'Where the export has no draft events, draft time is unknown and lies within the other phases.',
+    ...((phase === 'in_review' || phase === 'approved') && { asExported: true }),
+    isMinor: true,
+    of(reviewed) {
+      const { pr } = reviewed;
+      if (phase === 'draft' ? !pr.events : !pr.reviews)
+        return phase === 'draft' ? LACKS_EVENTS : LACKS_REVIEWS;
+      const total = mergeSeconds(pr);
+      return typeof total === 'number' ? phaseSeconds(phase, reviewed, pr.mergedAt ?? 0) : total;
+    },
+  };
 }

@@ -40,11 +40,13 @@ function summed(pr: PullRequest, authorClass: AuthorClass, scrutiny: Scrutiny | 
   };
 }
 
-export function reviewedPullRequests(snapshot: Snapshot, settings: IdentitySettings): Reviewed[] {
+export function eachReviewed(
+  snapshot: Snapshot,
+  settings: IdentitySettings,
+  visit: (reviewed: Reviewed) => void,
+): void {
   const scrutinize = scrutinizer(settings);
-  const all: Reviewed[] = [];
-  eachAttributed(attributedPullRequests(snapshot, settings), (pr, attribution) => {
-    all.push(summed(pr, attribution.class, scrutinize(pr)));
-  });
-  return all;
+  eachAttributed(attributedPullRequests(snapshot, settings), (pr, attribution) =>
+    visit(summed(pr, attribution.class, scrutinize(pr))),
+  );
 }
