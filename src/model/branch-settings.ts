@@ -69,12 +69,20 @@ export function latestSettings<Time extends Instant>(
   const said = answers.flatMap((answer) =>
     answer.complete === 'classic' && answer !== classic ? [] : answer.protections,
   );
+  const listed = new Set(answers.map(({ complete }) => complete));
+  // The forge's own list of what is active on the branch leaves no pattern to interpret.
+  const appliesHere = (one: Protection): boolean | undefined =>
+    listed.has('branch-rules') && one.enforcement === 'active'
+      ? one.covers === 'branch'
+      : applies(one, branch, defaultBranch);
   return {
     at: latest.at,
     branch,
     protections: groupedBy(said, ({ key }) => key)
       .map(([, versions]) => versions.reduce(joined))
-      .map((protection) => ({ ...protection, applies: applies(protection, branch, defaultBranch) })),
-    complete: [...new Set(answers.flatMap(({ complete }) => complete ?? []))].sort(),
+      .map((protection) => ({ ...protection, applies: appliesHere(protection) })),
+    complete: (['classic', 'ruleset'] as const).filter(
+      (kind) => listed.has(kind) || (kind === 'ruleset' && listed.has('branch-rules')),
+    ),
   };
 }

@@ -37,8 +37,11 @@ export interface Observation<Time extends Instant = Instant> {
   readonly branch: string | null;
   readonly defaultBranch: string | null;
   readonly protections: readonly Protection[];
-  /** The system that was listed in full, so that what it lacks is absent and not merely unseen. */
-  readonly complete: Protection['kind'] | null;
+  /**
+   * What was listed in full, so that what it lacks is absent and not merely unseen. `branch-rules` are all the
+   * rulesets that are active on the branch.
+   */
+  readonly complete: Protection['kind'] | 'branch-rules' | null;
 }
 
 export interface Observed {

@@ -4,6 +4,7 @@ import type { Control, ControlName } from './states.js';
 
 const ONE_MOMENT = 'Settings show one moment. They may have been different before it, or since.';
 const ANOTHER = { leftOut: 'another control' };
+const SAME_RULE = { leftOut: 'it rests on code-owner-review' };
 const NOT_ENFORCED = { leftOut: 'it is not enforced' };
 const HIDDEN_BYPASS = {
   unknown: 'the settings do not show who can bypass them: save each with an admin token',
@@ -54,13 +55,15 @@ export const controlMeasures: Measures<Control> = {
     "every gate file has a code owner, and a code owner's approval is required",
   ),
   'controls.bypassable': {
-    label: 'Enforced controls that someone can bypass',
+    label: 'Enforced rules that someone can bypass',
     unit: 'count',
     aggregate: 'tally',
-    method: 'Of the enforced controls, those where each protection that enforces it lets someone bypass it.',
+    method:
+      'Of the branch rules that are enforced, those where each protection that enforces it lets someone bypass it.',
     limit: 'Whoever can edit the settings can always get around them.',
     isMinor: true,
-    of({ state, bypass, doubt }) {
+    of({ name, state, bypass, doubt }) {
+      if (name === 'gate-files') return SAME_RULE;
       if (state !== 'enforced') return doubt === undefined ? NOT_ENFORCED : { unknown: doubt };
       return bypass === undefined ? HIDDEN_BYPASS : bypass.length > 0;
     },

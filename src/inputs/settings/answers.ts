@@ -1,9 +1,10 @@
-/** Tells the documents of a settings file apart, and takes them out of whatever dates them. */
+/** Reads the answers in one settings file, and takes them out of whatever dates them. */
 import * as z from 'zod';
 import { isoTime } from '../../model/calendar.js';
-import type { Observation, Protection } from '../../model/controls.js';
+import type { Protection } from '../../model/controls.js';
 import { invalid, type Place, type RecountError } from '../../model/errors.js';
 import { groupedBy } from '../../model/order.js';
+import { parseBound } from '../../model/time-text.js';
 import type { Instant } from '../../model/time.js';
 import { quoted } from '../files/cells.js';
 import { isFields, renamer, type Fields } from '../files/field-names.js';
@@ -11,12 +12,20 @@ import { optional, parseRecord, text, time } from '../files/fields.js';
 import type { InputFile, Inputs } from '../files/inputs.js';
 import { CLASSIC_KEYS, classicProtection } from './classic.js';
 import { activeRuleset, branchRule, ruleset } from './ruleset.js';
+import {
+  branchIn,
+  isDayAlone,
+  isError,
+  isRule,
+  isSummary,
+  isUnprotected,
+  itemsOf,
+  type Answer,
+  type Context,
+  type Item,
+} from './shapes.js';
 
-export interface Answer extends Observation {
-  readonly place: Place;
-}
-
-type Context = Pick<Answer, 'at' | 'branch' | 'place'>;
+type Listed = Answer['complete'];
 
 const NAMES = {
   observed_at: [],
@@ -27,6 +36,13 @@ const NAMES = {
   ruleset: [],
   rules: ['branch_rules'],
 };
+
+const PARTS = [
+  ['protection', null],
+  ['ruleset', null],
+  ['rulesets', 'ruleset'],
+  ['rules', 'branch-rules'],
+] as const;
 
 const heading = z.object({
   observed_at: optional(time),
@@ -44,13 +60,6 @@ function notSettings(message: string, place: Place): RecountError {
   return invalid({ code: 'invalid-settings', message, remedy: REMEDY, place });
 }
 
-function branchIn(url: unknown): string | undefined {
-  const name = typeof url === 'string' ? /\/branches\/(.+)\/protection$/.exec(url)?.[1] : undefined;
-  return (
-    name && (new URLSearchParams(`name=${name.replace(/[+&]/g, encodeURIComponent)}`).get('name') ?? name)
-  );
-}
-
 /** `savedAt` dates the answers that carry no time of their own. */
 export async function readAnswers(
   file: InputFile,
@@ -61,7 +70,7 @@ export async function readAnswers(
   const rename = renamer((keys) => file.matchKeys(keys, NAMES));
   const parsed = <T>(schema: z.ZodType<T>, value: unknown, { place }: Context): T =>
     parseRecord(schema, value, file, place.line);
-  const add = (context: Context, protections: Protection[], complete: Answer['complete'] = null): void =>
+  const add = (context: Context, protections: Protection[], complete: Listed = null): void =>
     void answers.push({ ...context, defaultBranch: null, protections, complete });
 
   function readRuleset(value: Fields, context: Context): void {
@@ -78,70 +87,57 @@ export async function readAnswers(
     add({ ...context, branch: null }, [protection]);
   }
 
-  function readError(message: unknown, context: Context): void {
-    if (message === 'Branch not protected') return add(context, [], 'classic');
+  function readError(value: Fields, context: Context): void {
+    if (isUnprotected(value)) return add(context, [], 'classic');
     inputs.remark({
       code: 'settings-error',
       level: 'warning',
-      message: `The forge answered ${quoted(message)}, so what was asked stays unknown.`,
+      message: `The forge answered ${quoted(value.message)}, so what was asked stays unknown.`,
       path: file.path,
     });
   }
 
-  /** The rules of a branch, and summaries of rulesets, come only as whole lists. */
-  function readList(
-    items: readonly (readonly [unknown, Context])[],
-    isWhole: boolean,
-    context: Context,
-  ): void {
-    const isRule = ([value]: readonly [unknown, Context]): boolean =>
-      isFields(value) && 'ruleset_id' in value;
+  /** `named` is the list that this is said to be. A branch's rules, and summaries, come only as whole lists. */
+  function readList(items: readonly Item[], context: Context, named: Listed = null): void {
     const rules = items.filter(isRule).map(([value, own]) => parsed(branchRule, value, own));
     for (const [id, group] of groupedBy(rules, ({ ruleset_id }) => ruleset_id))
       add(context, [activeRuleset(id, group)]);
-    const before = answers.length;
     for (const item of items) if (!isRule(item)) read(...item);
-    const rest = items.filter(([value]) => !isFields(value) || !('message' in value));
-    const summaries = rest.filter(
-      ([value]) => isFields(value) && 'enforcement' in value && !('rules' in value),
-    );
-    const isListed = rules.length > 0 || summaries.length > 0 || (isWhole && rest.length === items.length);
-    const mayBeCut = PAGE_SIZES.has(rules.length) || PAGE_SIZES.has(summaries.length);
-    if (isListed && !mayBeCut)
-      add({ ...context, at: context.at ?? answers[before]?.at ?? null }, [], 'ruleset');
+    const summaries = items.filter(isSummary);
+    if (items.some(isError) || PAGE_SIZES.has(rules.length) || PAGE_SIZES.has(summaries.length)) return;
+    const listed = rules.length > 0 ? 'branch-rules' : summaries.length > 0 ? 'ruleset' : named;
+    if (listed) add(context, [], listed);
   }
 
-  function read(given: unknown, outer: Context): void {
-    if (Array.isArray(given))
-      return readList(
-        given.flat().map((item: unknown) => [item, outer] as const),
-        true,
-        outer,
-      );
+  function read(given: unknown, outer: Context, named: Listed = null): void {
+    if (Array.isArray(given)) return readList(itemsOf(given, outer), outer, named);
     if (!isFields(given))
       throw notSettings(`${quoted(given)} is no branch protection or ruleset`, outer.place);
     if ('protected' in given && 'name' in given)
       throw notSettings("a branch's summary does not show whether it requires review", outer.place);
     const value = rename(given);
     const own = parsed(heading, value, outer);
+    const at = isDayAlone(value.observed_at)
+      ? parseBound(value.observed_at, file.habits.tz ?? 'UTC', 'end')
+      : own.observed_at;
     const protectedBranch = branchIn(value.url);
     const branch = protectedBranch ?? own.branch?.replace(/^refs\/heads\//, '') ?? outer.branch;
-    const context = { place: outer.place, at: own.observed_at ?? outer.at, branch };
+    const context = { place: outer.place, at: at ?? outer.at, branch };
     if ('enforcement' in value) return readRuleset(value, context);
     if (protectedBranch !== undefined || CLASSIC_KEYS.some((key) => key in value))
       return add(context, [parsed(classicProtection, value, context)], 'classic');
-    if ('message' in value) return readError(value.message, context);
-    const parts = [value.protection, value.rulesets, value.ruleset, value.rules].filter(Boolean);
+    if ('message' in value) return readError(value, context);
+    const parts = PARTS.filter(([key]) => value[key]);
     if (parts.length === 0 && own.default_branch === undefined)
       throw notSettings('this is no branch protection, ruleset or list of rules', outer.place);
     answers.push({ ...context, defaultBranch: own.default_branch ?? null, protections: [], complete: null });
-    for (const part of parts) read(part, context);
+    for (const [key, listed] of parts) read(value[key], context, listed);
   }
 
   const whole: Context = { at: savedAt, branch: null, place: { path: file.path } };
-  const documents: [unknown, Context][] = [];
+  const items: Item[] = [];
   const form = await file.records(
-    (value, line) => documents.push([value, { ...whole, place: { path: file.path, line } }]),
+    (value, line) => items.push(...itemsOf([value], { ...whole, place: { path: file.path, line } })),
     {
       onHeader: () => {
         throw notSettings('the file is not JSON', whole.place);
@@ -150,10 +146,7 @@ export async function readAnswers(
   );
   if (form !== 'json')
     throw notSettings(`the file is ${form === 'empty' ? 'empty' : 'not JSON'}`, whole.place);
-  // `--slurp` wraps each page of a list in another list.
-  const items = documents.flatMap(([value, own]) =>
-    [value].flat().map((item: unknown) => [item, own] as const),
-  );
-  readList(items, items.length === 0, whole);
+  // An empty list of either kind shows that no ruleset is active.
+  readList(items, whole, items.length === 0 ? 'ruleset' : null);
   return answers;
 }

@@ -5,7 +5,8 @@ import { invalid } from '../../model/errors.js';
 import { groupedBy } from '../../model/order.js';
 import { parseBound } from '../../model/time-text.js';
 import type { Sources } from '../sources.js';
-import { readAnswers, type Answer } from './answers.js';
+import { readAnswers } from './answers.js';
+import type { Answer } from './shapes.js';
 
 function checkDated(answers: readonly Answer[]): void {
   const undated = answers.find(({ at }) => at === null);
@@ -50,7 +51,6 @@ function checkAgreed(answers: readonly Answer[]): void {
 /** The answers saved in `--settings`. In a folder, only JSON files are read. */
 export async function readSettings({ settings, inputs, window }: Sources): Promise<Observed> {
   const { settings_observed_at: given, settings_branch: branch } = settings;
-  // A day alone is taken at its end, so that settings cannot pass for earlier than they were.
   const savedAt = given === undefined ? null : parseBound(given, window.tz, 'end');
   const files = await inputs.files('settings', settings.settings ?? [], (path) =>
     /\.(nd)?jsonl?(\.gz)?$/i.test(path),
