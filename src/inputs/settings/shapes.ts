@@ -1,7 +1,7 @@
 /** What kind of answer a saved document is. */
 import type { Observation } from '../../model/controls.js';
 import type { Place } from '../../model/errors.js';
-import { isFields } from '../files/field-names.js';
+import { bareName, isFields } from '../files/field-names.js';
 
 export interface Answer extends Observation {
   readonly place: Place;
@@ -17,7 +17,7 @@ export const isError = (item: Item): boolean => has(item, 'message') && !isUnpro
 export const isSummary = (item: Item): boolean =>
   has(item, 'enforcement') && !['rules', 'conditions', 'observed_at'].some((key) => has(item, key));
 export const isUnprotected = (value: unknown): boolean =>
-  isFields(value) && value.message === 'Branch not protected';
+  isFields(value) && typeof value.message === 'string' && bareName(value.message) === 'branchnotprotected';
 
 /** `--slurp` wraps each page of a list in another list. */
 export function itemsOf(list: readonly unknown[], context: Context): Item[] {

@@ -151,7 +151,8 @@ test('classes sum to the total, in any order of rows', async () => {
 });
 
 test('the quick search agrees with a plain one', () => {
-  const word = (maxLength) => fc.string({ unit: fc.constantFrom(...'aAb-[.'), minLength: 1, maxLength });
+  const word = (maxLength) =>
+    fc.string({ unit: fc.constantFrom('a', 'A', 'b', '-', '[', '.'), minLength: 1, maxLength });
   fc.assert(
     fc.property(fc.array(word(4), { maxLength: 4 }), word(12), (literals, text) => {
       const expected = literals.some((literal) => text.toLowerCase().includes(literal.toLowerCase()));

@@ -153,7 +153,7 @@ test('each second to the merge is in the phase that a second-by-second walk give
       const expected = [0, 0, 0, 0];
       for (const { author, merged, reviews, switches } of rows) {
         for (let now = 0; now < merged; now++) {
-          const seen = reviews.filter(([who, when]) => when <= now && /^u/.test(who) && who !== author);
+          const seen = reviews.filter(([who, when]) => when <= now && who?.startsWith('u') && who !== author);
           const isDraft = switches.filter((when) => when <= now).length % 2 === 1;
           expected[isDraft ? 0 : seen.some((one) => one[2] === 'APPROVED') ? 3 : seen.length > 0 ? 2 : 1]++;
         }
