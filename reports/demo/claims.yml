@@ -27,6 +27,7 @@ shared_accounts:
   - shared-account@example.test
 pattern: eval
 direction: lower
+patience: 10
 title: "recount demo: synthetic data, from no real team"
 tests: true
 claims:

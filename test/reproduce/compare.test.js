@@ -76,6 +76,7 @@ test('counts are put per week where the windows differ, and so are their targets
     change: '+5 per week (+100%)',
   });
   expect(rowOf(verdict, 'latency.median')).toMatchObject({ before_per_week: null, change: 'none' });
+  expect(rowOf(verdict, 'identity.shared_accounts').before_per_week).toBeNull();
   expect(verdict.outcome).toBe('fail');
 });
 

@@ -32,7 +32,9 @@ export function basisFor(before: Subject, after: Subject): Basis {
   return first === second ? { kind: 'totals' } : { kind: 'per-week', seconds: [first, second] };
 }
 
-export function growsWithTime({ spec: { aggregate } }: KnownMetric): boolean {
+/** Accounts and settings are how things stand, not what happened: twice the time does not bring twice as many. */
+export function growsWithTime({ id, analyzerId, spec: { aggregate } }: KnownMetric): boolean {
+  if (analyzerId === 'controls' || id === 'identity.shared_accounts') return false;
   return aggregate === 'count' || aggregate === 'tally' || aggregate === 'sum';
 }
 
