@@ -76,6 +76,12 @@ test('counts are put per week where the windows differ, and so are their targets
     change: '+5 per week (+100%)',
   });
   expect(rowOf(verdict, 'latency.median')).toMatchObject({ before_per_week: null, change: 'none' });
+  expect(verdict.tables.per_week.rows[0]).toMatchObject({
+    metric: 'prs.created per week',
+    before: 5,
+    after: 10,
+  });
+  expect(verdict.tables.changes.chart).toBeUndefined();
   expect(rowOf(verdict, 'identity.shared_accounts').before_per_week).toBeNull();
   expect(verdict.outcome).toBe('fail');
 });

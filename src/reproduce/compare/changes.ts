@@ -55,38 +55,42 @@ function rowFor({ metric, before, after }: Pair, basis: Basis): Row {
   };
 }
 
+const isPerWeek = (row: Row): boolean => (row.before_per_week ?? row.after_per_week) !== null;
+
+/** The two values that a row's change is between. */
+function asCompared(row: Row): Row {
+  const { metric = null, before = null, after = null, unit = null } = row;
+  if (!isPerWeek(row)) return { metric, before, after, unit };
+  const shown = (rate: Cell | undefined): Cell => (typeof rate === 'number' ? rounded(rate) : null);
+  return {
+    metric: `${metric} per week`,
+    before: shown(row.before_per_week),
+    after: shown(row.after_per_week),
+    unit,
+  };
+}
+
 export function changeTables(pairs: readonly Pair[], basis: Basis): NonNullable<Verdict['tables']> {
   const rows = pairs.map((pair) => rowFor(pair, basis));
   const brief = ['metric', 'before', 'before_n', 'after', 'after_n', 'change'];
   const chart = { kind: 'pairs', label: 'metric', first: 'before', second: 'after', unit: 'unit' } as const;
   const kinds = { before: 'value', after: 'value', before_n: 'count', after_n: 'count' } as const;
-  const shown = (rate: Cell): Cell => (typeof rate === 'number' ? rounded(rate) : rate);
-  const weekly = rows
-    .filter((row) => (row.before_per_week ?? row.after_per_week) !== null)
-    .map(({ metric = null, before_per_week = null, after_per_week = null, unit = null }) => ({
-      metric,
-      before: shown(before_per_week),
-      after: shown(after_per_week),
-      unit,
-    }));
-  return {
-    changes: {
-      title: basis.kind === 'totals' ? 'Before and after' : 'Before and after, over windows that differ',
-      columns: [...brief, 'before_per_week', 'after_per_week', 'unit'],
-      rows,
-      kinds: { ...kinds, before_per_week: 'value', after_per_week: 'value' },
-      chart,
-      brief,
-    },
-    ...(weekly.length > 0 && {
-      per_week: {
-        title: 'Counts per week, rounded',
-        columns: ['metric', 'before', 'after', 'unit'],
-        rows: weekly,
-        kinds,
-        chart,
-        brief: ['metric', 'before', 'after'],
-      },
-    }),
+  const changes = {
+    title: basis.kind === 'totals' ? 'Before and after' : 'Before and after, over windows that differ',
+    columns: [...brief, 'before_per_week', 'after_per_week', 'unit'],
+    rows,
+    kinds: { ...kinds, before_per_week: 'value', after_per_week: 'value' } as const,
+    brief,
   };
+  if (!rows.some(isPerWeek)) return { changes: { ...changes, chart } };
+  // Totals are not drawn: over a shorter window, a rising count would look like a falling one.
+  const per_week = {
+    title: 'With counts per week, rounded',
+    columns: ['metric', 'before', 'after', 'unit'],
+    rows: rows.map(asCompared),
+    kinds,
+    chart,
+    brief: ['metric', 'before', 'after'],
+  };
+  return { per_week, changes };
 }
