@@ -58,8 +58,6 @@ export function doubter(
 ): (commit: Commit) => string | undefined {
   const unplaced = prs.filter((pr) => pr.status === 'merged' && !placed.has(pr));
   const isWhileUnplaced = whileUnplaced(unplaced);
-  const accountedFor = new Set(prs.map(({ number }) => number));
-  for (const { number } of unplaced) accountedFor.delete(number);
   let [first, last] = [Infinity, -Infinity];
   for (const { createdAt, mergedAt, closedAt } of prs) {
     first = Math.min(first, createdAt);
@@ -70,9 +68,8 @@ export function doubter(
     if (at === null) return 'it has no date to compare with the export';
     if (at < first) return "it is older than the export's first pull request";
     if (at > last) return "it is later than the export's last record";
-    const named = numberNamedBy(commit);
-    if (named !== undefined && !accountedFor.has(named))
-      return 'it names a pull request that the export lacks, or gives another commit for';
+    if (numberNamedBy(commit) !== undefined)
+      return 'it names a pull request that the export lacks, or does not show as merged in this commit';
     return isWhileUnplaced(at) ? 'a pull request whose commit was not found may have landed then' : undefined;
   };
 }

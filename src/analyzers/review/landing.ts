@@ -1,6 +1,6 @@
 /** The reconciliation as figures: merges that the history lacks, and commits that went around pull requests. */
 import { isoTime } from '../../model/calendar.js';
-import type { Commit } from '../../model/commit.js';
+import type { Commit, History } from '../../model/commit.js';
 import { groupedBy, sortedBy } from '../../model/order.js';
 import type { PullRequest } from '../../model/pull-request.js';
 import type { Finding, Results, Table } from '../../model/report.js';
@@ -24,7 +24,8 @@ function absence({ landed }: Reconciliation, prs: readonly PullRequest[]): Measu
     label: 'Merged, but not in this history',
     unit: 'count',
     aggregate: 'tally',
-    method: 'Of prs.merged that name a merge commit, those whose commit the snapshot does not reach.',
+    method:
+      'Of prs.merged that name a merge commit, those whose commit the snapshot does not reach, and whose head its first-parent line did not merge.',
     limit: 'Another base branch, a rewritten history and a clone older than the export all count.',
     of: (pr) =>
       ofAll ?? (pr.status === 'merged' ? (pr.mergeCommit ? !landed.has(pr) : NO_COMMIT) : NOT_MERGED),
@@ -92,12 +93,14 @@ function originTable(line: readonly Commit[], { origins }: Reconciliation): Tabl
 function absenceFindings(
   absent: readonly PullRequest[],
   { landed }: Reconciliation,
-  tip?: Commit,
+  history?: History,
 ): Finding[] {
+  const tip = history?.commits.get(history.tip ?? '');
   const bases = groupedBy(landed, ({ baseBranch }) => baseBranch);
   const [usual] = sortedBy(bases, ([, prs]) => -prs.length)[0] ?? [];
-  const causeOf = ({ baseBranch, mergedAt }: PullRequest): string => {
+  const causeOf = ({ baseBranch, headCommit, mergedAt }: PullRequest): string => {
     if (usual && baseBranch && baseBranch !== usual) return 'another-base';
+    if (history?.commits.has(headCommit ?? '')) return 'only-its-head';
     return (mergedAt ?? -Infinity) > (tip?.committedAt ?? Infinity) ? 'after-snapshot' : 'not-found';
   };
   return pullRequestListing.sorted(absent).map((pr) => ({
@@ -124,7 +127,7 @@ export function landings(snapshot: Snapshot, settings: AuditSettings): Results {
     metrics: { [ABSENT]: measureKnown(isAbsent, prs, settings), ...Object.fromEntries(counts) },
     tables: { 'review.reconciliation': originTable(line, found) },
     findings: [
-      ...absenceFindings(absent, found, history?.commits.get(history.tip ?? '')),
+      ...absenceFindings(absent, found, history),
       ...unexplained.map(({ id, authorName, committedAt }) => ({
         code: 'unexplained-commit',
         commit: id,

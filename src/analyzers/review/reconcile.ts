@@ -16,7 +16,7 @@ export type Origin =
 export interface Reconciliation {
   /** For every first-parent commit, by id, from the tip back. A rebased pull request has several. */
   readonly origins: ReadonlyMap<string, Origin>;
-  /** The merged pull requests whose merge commit the snapshot reaches, on the first-parent line or off it. */
+  /** The merged pull requests whose merge commit the snapshot reaches, or whose head its first-parent line merged. */
   readonly landed: ReadonlySet<PullRequest>;
   /** Why this export could not show any commit to be unexplained. */
   readonly unusable: string | undefined;
@@ -30,6 +30,8 @@ const MAYBE_REBASED: Origin = {
   kind: 'unknown',
   reason: 'it may belong to the rebased pull request that follows it: export commit counts and head commits',
 };
+
+const MAYBE_MERGED = "it merges a pull request's commit, which may be its head: export head commits";
 
 /** Finds a commit by its id, which a table may have shortened. */
 function commitFinder({ commits }: History): (id: string | null | undefined) => Commit | undefined {
@@ -86,6 +88,8 @@ export function reconcile(
   const find = commitFinder(history);
   const merged = all.filter(({ status }) => status === 'merged');
   const landed = new Set(merged.filter((pr) => find(pr.mergeCommit)));
+  const line = firstParentLine(history);
+  const origins = new Map<string, Origin>(line.map(({ id }) => [id, NONE]));
   const [byMerge, byHead] = [
     new Map<string | undefined, PullRequest>(),
     new Map<string | undefined, PullRequest>(),
@@ -97,29 +101,33 @@ export function reconcile(
     ({ mergedAt }) => mergedAt,
     ({ key }) => key,
   ).reverse()) {
-    if (landed.has(pr)) byMerge.set(find(pr.mergeCommit)?.id, pr);
-    else byHead.set(find(pr.headCommit)?.id, pr);
+    const [merge, head] = [find(pr.mergeCommit), find(pr.headCommit)];
+    if (merge) byMerge.set(merge.id, pr);
+    // For a merge made outside the forge, it names the head, or a test merge that is on no branch.
+    if (head && (!merge || merge === head)) byHead.set(head.id, pr);
   }
-  const landing = (commit: Commit): PullRequest | undefined =>
-    byMerge.get(commit.id) ?? byHead.get(commit.parents[1]) ?? byHead.get(commit.id);
+  const landing = ({ id, parents }: Commit): PullRequest | undefined =>
+    byMerge.get(id) ??
+    byHead.get(parents.find((parent, nth) => nth > 0 && byHead.has(parent))) ??
+    byHead.get(id);
 
-  const line = firstParentLine(history);
   const ends = line.flatMap((commit, at) => (landing(commit) ? [at] : []));
-  const origins = new Map<string, Origin>(line.map(({ id }) => [id, NONE]));
-  const placed = new Set(landed);
   for (const [nth, at] of ends.entries()) {
     const [last, ...earlier] = line.slice(at, ends[nth + 1]);
     const pr = last && landing(last);
     if (!pr) continue;
-    placed.add(pr);
+    landed.add(pr);
     origins.set(last.id, { kind: 'pull-request', pr });
     for (const [step, origin] of beneath(pr, last, earlier).entries())
       origins.set(earlier[step]?.id ?? '', origin);
   }
-  const unusable = doubtOfAll(all, placed, settings.pr_author);
-  const doubt = unusable === undefined ? doubter(all, placed) : () => unusable;
+  const unusable = doubtOfAll(all, landed, settings.pr_author);
+  const doubt = unusable === undefined ? doubter(all, landed) : () => unusable;
   for (const commit of line) {
-    const reason = origins.get(commit.id) === NONE ? doubt(commit) : undefined;
+    if (origins.get(commit.id) !== NONE) continue;
+    const mayBeItsMerge =
+      byMerge.get(commit.parents[1])?.headCommit === undefined && byMerge.has(commit.parents[1]);
+    const reason = doubt(commit) ?? (mayBeItsMerge ? MAYBE_MERGED : undefined);
     if (reason !== undefined) origins.set(commit.id, { kind: 'unknown', reason });
   }
   return { origins, landed, unusable };

@@ -81,3 +81,20 @@ test.each([
 test('without merge commits, none is said to be in the history or out of it', async () => {
   expect(valuesOf(await reportOf([ghRow(1, { merged: 8000 })]))['review.not_in_history']).toBeNull();
 });
+
+test.each([
+  ['its head as the merge commit', { mergeCommit: { oid: ids[1] }, headRefOid: ids[1] }, 'explained'],
+  ['a test merge that is on no branch', { mergeCommit: { oid: ELSEWHERE }, headRefOid: ids[1] }, 'explained'],
+  ['no head commit', { mergeCommit: { oid: ids[1] } }, 'undecided'],
+  ['a closing in place of a merge', { mergedAt: null, state: 'CLOSED' }, 'undecided'],
+])('a merge made outside the forge, exported with %s, is no direct push', async (_, fields, origin) => {
+  const prs = [merge(1, 0, 1000, ids[2], fields), merge(2, 1500, 2000, ids[3])];
+  const report = await reportOf(prs, { snapshot: ids[3] });
+  expect(counts(report)).toEqual(origin === 'explained' ? [2, 0, 1] : [1, 0, 2]);
+  expect(report.findings).toEqual([]);
+});
+
+test('a head that came in with another pull request is told from one that is lost', async () => {
+  const prs = [merge(1, 0, 1000, ids[2]), merge(2, 0, 1000, ELSEWHERE, { headRefOid: ids[1] })];
+  expect((await reportOf(prs)).findings).toMatchObject([{ pr: '#2', cause: 'only-its-head' }]);
+});
