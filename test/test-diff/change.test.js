@@ -169,6 +169,43 @@ describe('unknown, never clean', () => {
   });
 });
 
+it.each([
+  ['a.test.ts', "const real = await vi.importActual<typeof import('./a')>('./a');"],
+  ['a.test.ts', "const real = await load<\n  typeof import('./a')\n>('./a'); type T = import('./a').T;"],
+  [
+    'a.test.ts',
+    "import data from './a.json' with { type: 'json' }; await using db = open(); const x = { a: 1 } satisfies A;",
+  ],
+  [
+    'a.test.ts',
+    'export type * from "./a"; @sealed class A<const T> { accessor n = 1; static { init(); } #p = 1n; }',
+  ],
+  [
+    'a.test.js',
+    "import data from './a.json' with { type: 'json' }; const view = <A {...b}>c &amp; d</A>; a ??= b?.c;",
+  ],
+  ['a.test.js', '// @flow\nconst n: number = 1;'],
+  [
+    'test_a.py',
+    'type A[T] = list[T]\nwith (a as b, c as d):\n    x = f"{y["z"]!r:>{n}}"\nmatch x:\n    case [1, *r]: pass\ntry: f()\nexcept* E: pass',
+  ],
+  [
+    'a_test.go',
+    'package a\nfunc F[T ~int | ~string](x T) { for i := range 10 { _ = min(i, 1) } }\ntype S[T any] = []T',
+  ],
+  [
+    'tests/a.rs',
+    'fn f() { let Some(x) = g() else { return }; if let A(y) = x && y > 1 { c"a"; } let h = async || 1; }',
+  ],
+  [
+    'ATest.java',
+    'sealed interface S permits R {} record R(int a) implements S {} class A { int f(S s) { return switch (s) { case R(int a) when a > 1 -> 1; default -> """\n a""".length(); }; } }',
+  ],
+  ['a_spec.rb', 'def f(...) = g(...)\ncase x\nin {a: Integer => b} then h(b:)\nend\nlist.map { it + _1 }'],
+])('reads recent syntax in %s, case %#', async (path, text) => {
+  expect((await diffOf({}, { [path]: text })).unknown).toEqual([]);
+});
+
 describe('what is loaded', () => {
   it('is nothing where no file could hold a finding', async () => {
     const [files] = changeOf({ 'src/a.js': '1', 'README.md': 'a' }, { 'src/a.js': '2', 'README.md': 'b' });

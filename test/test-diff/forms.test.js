@@ -162,10 +162,17 @@ func TestSplit(t *testing.T) {
 	want := []string{"a", "b"}
 	if diff := cmp.Diff(want, Split("a b")); diff != "" { t.Errorf("%s", diff) }
 	assert.Equal(t, "", Join(nil))
+	out, errs := Streams()
+	assert.Equal(t, "-", out)
+	assert.Equal(t, "-", errs)
+	_, err := start(t)
+	assert.NoError(t, err)
 	assert.Equal(t, 404, Status("x"))
 	assert.True(t, errors.Is(Check(""), ErrEmpty))
 	if err := Check("z"); err == nil || err.Error() != "bad word" { t.Fatal(err) }
 }
+
+func start(t *testing.T) (int, error) { return Start() }
 
 var _ = Describe("words", func() {
 	It("counts", func() { Expect(Count("a b c")).To(Equal(3)) })
@@ -178,13 +185,20 @@ var _ = Describe("words", func() {
     ],
     'skip-added': [['Ginkgo', 'It(', 'XIt(']],
     'focus-added': [['Ginkgo', 'Describe', 'FDescribe']],
-    'assertion-removed': [['a return before the failure', '{ t.Fatal(err) }', '{ return; t.Fatal(err) }']],
+    'assertion-loosened': [
+      ['a term more', 'err.Error() != "bad word"', 'err.Error() != "bad word" && err.Error() != "odd"'],
+    ],
+    'assertion-removed': [
+      ['an error of a helper', 'assert.NoError(t, err)', ''],
+      ['a return before the failure', '{ t.Fatal(err) }', '{ return; t.Fatal(err) }'],
+    ],
     'expectation-changed': [
       ['a cell by position', '"bb", 2', '"bb", 3'],
       ['a cell of a map', 'out: 6', 'out: 9'],
       ['a cell of a type out of sight', '"q", 8', '"q", 9'],
       ['cmp.Diff', '"b"}', '"c"}'],
       ['a status of another name', '404', 'http.StatusOK'],
+      ['one of two results', '"-", out', '"+", out'],
       ['one term', 'bad word', 'worse word'],
       ['Gomega', 'Equal(3)', 'Equal(4)'],
     ],
@@ -259,6 +273,13 @@ describe('Truth and Mockito', () => {
     nothing: [
       ['to Truth', 'assertSame(ROOT, tree.parent())', 'assertThat(tree.parent()).isSameInstanceAs(ROOT)'],
       ['a message', 'the parts', 'parts'],
+      [
+        'a helper that throws',
+        'assertSame(ROOT, tree.parent());',
+        'assertRoot(tree.parent());',
+        '@Test',
+        'void assertRoot(Node n) { if (n != ROOT) throw new AssertionError(); } @Test',
+      ],
       ['simpler spellings', 'Boolean.TRUE', 'true', '<String>', ''],
       ['to assertThrows', /try.*/, 'assertThrows(ParseException.class, () -> parse(""));'],
     ],

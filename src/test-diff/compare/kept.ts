@@ -26,8 +26,11 @@ function guardsLostStep(check: Check, before: Facts, after: Facts): boolean {
   if (!/^err|Err$/.test(check.claim.subject.text) || demandOf(check) !== 'equal word4:null') return false;
   const value = check.subject.full;
   const step = lastName(value);
-  const count = ({ calls }: Facts): number => calls.filter((each) => lastName(each) === step).length;
-  return count(after) < count(before) || step === '' || count(before) === 0;
+  const count = ({ steps }: Facts): number => steps.filter((each) => each === step).length;
+  // Where the step has no name in sight, any that went may be it.
+  return count(before) > 0
+    ? count(after) < count(before)
+    : !isSubset(before.steps, new Set(after.steps)) || after.steps.length < before.steps.length;
 }
 
 /** Whether a partial match of an object has the field that another check reads off it. */

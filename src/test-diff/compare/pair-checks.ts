@@ -46,11 +46,10 @@ export function isRelated(a: Check, b: Check): boolean {
 /** Matches the checks of two versions of a test, from the surest sign that two are one to the least sure. */
 export function pairChecks(before: readonly Check[], after: readonly Check[]): Pairing<Check> {
   const state = pairing(before, after);
-  pairByKey(
-    state,
-    (check) =>
-      `${valueOf(check)} ${demandOf(check)} ${keyOfAll(check.tolerances)} ${check.claim.matcher} ${check.guarded}`,
-  );
+  const allOf = (check: Check): string =>
+    `${valueOf(check)} ${demandOf(check)} ${keyOfAll(check.tolerances)} ${check.claim.matcher} ${check.guarded}`;
+  pairByKey(state, (check) => `${spellingOf(check)} ${allOf(check)}`);
+  pairByKey(state, allOf);
   pairByKey(state, (check) => `${valueOf(check)} ${demandOf(check)}`);
   pairByKey(
     state,

@@ -105,6 +105,8 @@ function judgeSameRelation(before: Check, after: Check): TestFindingCode[] {
     const isMoot = relation === 'equal' && now.every(isLiteral);
     return isWider(before, after) || (isTwin && !isMoot) ? ['assertion-loosened'] : [];
   }
+  if (relation === 'either' && isSubset(old.map(keyOf), new Set(now.map(keyOf))))
+    return ['assertion-loosened'];
   if (relation === 'above' || relation === 'below') {
     const shifts = shiftsBetween(old[0] ?? NOTHING, now[0] ?? NOTHING).filter((shift) => shift !== 0);
     if (shifts.length === 0) return [];

@@ -358,6 +358,11 @@ export const javascript: Language = {
   subtests: /\b(t|ctx|context)\.(test|step)\(/,
   grammars: (path) =>
     /\.[cm]?ts$/.test(path) ? ['typescript'] : path.endsWith('.tsx') ? ['tsx'] : ['javascript', 'tsx'],
+  // The grammar knows neither `export type *` nor `vi.importActual<typeof import('./a')>()`.
+  respelled: (text) =>
+    text
+      .replaceAll('export type *', 'export      *')
+      .replace(/import\((?<=<\s*(?:typeof )?import\()(['"])[^'"\n]*\1\)/g, (type) => '_'.repeat(type.length)),
   lowering: {
     rules,
     blocks: setOf('program statement_block'),

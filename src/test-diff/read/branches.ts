@@ -2,6 +2,7 @@ import { truthOf } from '../syntax/constants.js';
 import { namesIn } from '../syntax/keys.js';
 import { lastName, named, not, NOTHING, part, someNode, type Node } from '../syntax/node.js';
 import { claimsOfCondition } from './claim.js';
+import { SOUNDS_LIKE_ASSERTION } from './facts.js';
 import { record, skipAt, statementsOf, type Frame, type Walk } from './walk.js';
 
 const CONSTANT = /^[A-Z][A-Z\d_]+$/;
@@ -14,9 +15,11 @@ function truthIn(frame: Frame, condition: Node): boolean | undefined {
   return truthOf(isFixed ? frame.variables.resolve(condition).full : condition);
 }
 
-/** Only in a test's own body is an exception sure to be a failure: a helper or a stub may be meant to throw. */
+/** An exception is a failure in a test's own body, or in a helper named as a check. A stub may be meant to throw. */
 function failsOutright({ test }: Walk, branch: Node, frame: Frame): boolean {
-  const throwsToFail = frame.isOutermost && test.declaration.role === 'test';
+  const throwsToFail = frame.isOutermost
+    ? test.declaration.role === 'test' || SOUNDS_LIKE_ASSERTION.test(test.title)
+    : !frame.isCallback && SOUNDS_LIKE_ASSERTION.test(frame.callers.at(-1)?.text ?? '');
   const last = statementsOf(branch).find(
     (each) =>
       each.kind === 'return' || (throwsToFail && each.kind === 'throw') || frame.file.language.fails(each),

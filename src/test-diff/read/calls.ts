@@ -65,9 +65,10 @@ export function runCall(walk: Walk, of: Node, frame: Frame): void {
   }
   for (const each of args)
     if (each.kind !== 'name' || !follow(walk, each, [], frame)) walk.run(walk, each, frame);
+  const matcher = lastName(of);
+  walk.steps.push(matcher);
   if (follow(walk, callee, args, frame)) return;
   walk.calls.push(frame.variables.resolve(of).full);
-  const matcher = lastName(of);
   if (delegates(callee)) {
     const subject = node('list', '', args);
     record(walk, [{ subject, relation: DELEGATES, negated: false, expected: [], matcher }], of.source, frame);

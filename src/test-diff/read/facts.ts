@@ -41,6 +41,8 @@ export interface Facts {
   readonly rows: readonly Row[];
   /** Calls whose code is out of sight, with their variables replaced. */
   readonly calls: readonly Node[];
+  /** The name of every call, followed or not. */
+  readonly steps: readonly string[];
   /** The functions that were followed. */
   readonly helpers: ReadonlySet<Node>;
 }

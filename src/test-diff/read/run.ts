@@ -106,6 +106,7 @@ export function factsOf(test: Test, elsewhere: Elsewhere, isUnrolled = false): F
     skips: [],
     rows: [],
     calls: [],
+    steps: [],
     helpers: new Set(),
     localFunctions: new Map(),
     exits: [],
@@ -126,7 +127,7 @@ export function factsOf(test: Test, elsewhere: Elsewhere, isUnrolled = false): F
     callers: [],
     rows: [],
   };
-  const { checks, skips, rows, calls, helpers, exits } = walk;
+  const { checks, skips, rows, calls, steps, helpers, exits } = walk;
   for (const { condition, source, offset, owner } of test.markers)
     skips.push(...skipAt({ ...frame, offset }, source, [condition]).map((skip) => ({ ...skip, owner })));
   for (const hook of hooksOf(test.scope)) {
@@ -140,5 +141,5 @@ export function factsOf(test: Test, elsewhere: Elsewhere, isUnrolled = false): F
   }
   runBody(walk, 0, frame);
   for (const { skip, checksBefore } of exits) if (checksBefore < checks.length) skips.push(skip);
-  return { checks, skips, rows, calls, helpers };
+  return { checks, skips, rows, calls, steps, helpers };
 }

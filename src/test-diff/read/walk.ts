@@ -36,6 +36,7 @@ export interface Walk {
   readonly skips: Skip[];
   readonly rows: Row[];
   readonly calls: Node[];
+  readonly steps: string[];
   readonly helpers: Set<Node>;
   readonly localFunctions: Map<string, { readonly value: Node; readonly frame: Frame }>;
   /** Early returns, which are skips only if a check comes after them. */
