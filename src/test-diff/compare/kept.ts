@@ -1,4 +1,4 @@
-import { DELEGATES, SOUNDS_LIKE_ASSERTION, type Check, type Facts } from '../read/facts.js';
+import { DELEGATES, type Check, type Facts } from '../read/facts.js';
 import { isSubset, literalsIn, namesIn, overlap, wordsIn } from '../syntax/keys.js';
 import { argumentsOf, entry, lastName, type Node } from '../syntax/node.js';
 import { demandOf, isInside, isReadOff, isRelated, valueOf } from './pair-checks.js';
@@ -6,10 +6,7 @@ import { demandOf, isInside, isReadOff, isRelated, valueOf } from './pair-checks
 /** Calls to code out of sight that the test did not make before, and that may assert. */
 function newDelegates(before: Facts, after: Facts): Node[] {
   const known = new Set(before.calls.map(lastName));
-  const takesTest = (of: Node): boolean => /^\w+(\.\w+)?\((t|b|tb|self)[,)]/.test(of.source);
-  return after.calls.filter(
-    (each) => !known.has(lastName(each)) && (SOUNDS_LIKE_ASSERTION.test(lastName(each)) || takesTest(each)),
-  );
+  return after.calls.filter((each) => !known.has(lastName(each)));
 }
 
 function isHandedTo(check: Check, delegate: Node): boolean {

@@ -32,7 +32,7 @@ export interface Declaration {
 
 export interface Surroundings {
   /** What a name in sight was bound to. */
-  valueOf(name: string): Node | undefined;
+  readonly valueOf: (name: string) => Node | undefined;
   /** The declaration that encloses this one. */
   readonly parent: Declaration | undefined;
   /** False inside a function or a class that the runner does not collect. */

@@ -5,6 +5,7 @@ import { computed } from './values.js';
 import { record, statementsOf, type Frame, type Walk } from './walk.js';
 
 const DEEPEST_HELPER = 5;
+const TAKES_TEST = /^\w+(\.\w+)?\((t|b|tb|self)[,)]/;
 
 export function runFunction(walk: Walk, of: Node, args: readonly Node[], caller: Frame, inner: Frame): void {
   part(of, 0).parts.forEach((parameter, index) => {
@@ -68,7 +69,8 @@ export function runCall(walk: Walk, of: Node, frame: Frame): void {
   const matcher = lastName(of);
   walk.steps.push(matcher);
   if (follow(walk, callee, args, frame)) return;
-  walk.calls.push(frame.variables.resolve(of).full);
+  if (SOUNDS_LIKE_ASSERTION.test(matcher) || TAKES_TEST.test(of.source))
+    walk.calls.push(frame.variables.resolve(of).full);
   if (delegates(callee)) {
     const subject = node('list', '', args);
     record(walk, [{ subject, relation: DELEGATES, negated: false, expected: [], matcher }], of.source, frame);

@@ -39,7 +39,7 @@ export interface Facts {
   readonly checks: readonly Check[];
   readonly skips: readonly Skip[];
   readonly rows: readonly Row[];
-  /** Calls whose code is out of sight, with their variables replaced. */
+  /** Calls whose code is out of sight and may assert, with their variables replaced. */
   readonly calls: readonly Node[];
   /** The name of every call, followed or not. */
   readonly steps: readonly string[];

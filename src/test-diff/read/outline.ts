@@ -1,7 +1,7 @@
 import type { Declaration, Language, Marker, Surroundings, Table } from '../languages/language.js';
 import { truthOf } from '../syntax/constants.js';
 import { not, NOTHING, part, type Node } from '../syntax/node.js';
-import { remembered } from './remembered.js';
+import { declarationOf, hasSubtests, mayDeclare } from './declarations.js';
 
 /** Something bound to a name, and where the statement that binds it starts. */
 export interface Definition {
@@ -88,16 +88,6 @@ export function iterationOf(of: Node): (Table & { readonly body: Node }) | undef
   return { target: spreads ? parameters : part(parameters, 0), rows: part(callee, 0), body };
 }
 
-const subtests = new WeakMap<Node, boolean>();
-
-function hasSubtests(body: Node, language: Language): boolean {
-  let has = subtests.get(body);
-  if (has === undefined) subtests.set(body, (has = language.subtests?.test(body.source) === true));
-  return has;
-}
-
-const declarations = remembered<Declaration | undefined>();
-
 export function outlineOf(file: Source, root: Node): Outline {
   const { language } = file;
   const tests: Test[] = [];
@@ -164,11 +154,11 @@ export function outlineOf(file: Source, root: Node): Outline {
   function visit(of: Node, offset: number, context: Context): void {
     if (of.parts.length === 0) return;
     if (of.kind === 'block') return visitBlock(of, offset, context);
-    if (of.kind === 'call' || of.kind === 'function' || of.kind === 'class') {
-      const declaration = declarations(of, surroundingsOf(context), (around) =>
-        language.declaration(of, around),
-      );
-      if (declaration) return declare(declaration, offset, context);
+    if (mayDeclare(of)) {
+      const declaration = declarationOf(of, surroundingsOf(context), language);
+      if (typeof declaration === 'object') return declare(declaration, offset, context);
+      // At the top of a file, a call may still define helpers for other files.
+      if (declaration === 'nowhere' && context.scope !== top) return;
     }
     const iteration = iterationOf(of);
     if (iteration) {

@@ -79,7 +79,7 @@ export function createLowerer(grammar: Grammar, lowering: Lowering): Lowerer {
             offsets.push(childStart - origin);
             parts.push(lowerStatement(childId, childStart, depth + 1));
           } else {
-            fields.push(cursor.currentFieldName);
+            if (type?.rule) fields.push(cursor.currentFieldName);
             parts.push(lower(childId, cursor.startIndex, origin, depth + 1));
           }
         } while (cursor.gotoNextSibling());
