@@ -41,7 +41,23 @@ export interface PairsOptions {
 }
 
 /** Blobs are asked for, and held, for about this many files at a time. */
-const FILES_PER_REQUEST = 100;
+const FILES_PER_REQUEST = 50;
+
+interface Group<T> {
+  readonly changes: T[];
+  needs: readonly ChangedFile[];
+}
+
+function groupsOf<T>(changes: readonly T[], needsOf: (change: T) => readonly ChangedFile[]): Group<T>[] {
+  const groups: Group<T>[] = [];
+  for (const change of changes) {
+    let group = groups.at(-1);
+    if (!group || group.needs.length >= FILES_PER_REQUEST) groups.push((group = { changes: [], needs: [] }));
+    group.changes.push(change);
+    group.needs = group.needs.concat(needsOf(change));
+  }
+  return groups;
+}
 
 /** The test diff of each pair, in order. Neighbours in history should be neighbours here, in either direction. */
 export async function* diffTestsOfPairs<P extends Pair>(
@@ -51,31 +67,34 @@ export async function* diffTestsOfPairs<P extends Pair>(
 ): AsyncGenerator<{ readonly pair: P; readonly diff: TestDiff }> {
   const differ = createTestDiffer(policy);
   const read: LoadBlobs = (ids) => readBlobs(repository, versionsOf(ids), { skipMissing });
+  function readAhead(group: Group<unknown> | undefined): ReturnType<LoadBlobs> {
+    const blobs = read(idsOf(group?.needs ?? []));
+    // Its failure is thrown when its turn comes, and is of no interest if the caller stops before then.
+    blobs.catch(() => {});
+    return blobs;
+  }
   let done = 0;
   try {
     for await (const batch of diffPairs(repository, pairs, { skipMissing })) {
       const changes = batch.map((each) => ({ ...each, files: filesOf(each.changes) }));
-      const needs = changes.map(({ files }) => differ.relevant(files));
-      let held: ReadonlyMap<string, Uint8Array> = new Map();
-      let heldUntil = 0;
-      const load: LoadBlobs = async (ids) => (ids.every((id) => held.has(id)) ? held : read(ids));
-      for (const [index, { pair, files, missing }] of changes.entries()) {
-        if (index === heldUntil) {
-          let wanted: ChangedFile[] = [];
-          while (heldUntil < needs.length && wanted.length < FILES_PER_REQUEST)
-            wanted = wanted.concat(needs[heldUntil++] ?? []);
-          held = await read(idsOf(wanted));
+      const groups = groupsOf(changes, ({ files }) => differ.relevant(files));
+      let coming = readAhead(groups[0]);
+      for (const [index, group] of groups.entries()) {
+        const held = await coming;
+        coming = readAhead(groups[index + 1]);
+        const load: LoadBlobs = async (ids) => (ids.every((id) => held.has(id)) ? held : read(ids));
+        for (const { pair, files, missing } of group.changes) {
+          const diff = await differ.diff(files, load);
+          const folders = missing.map((folder) => ({
+            path: folder || '.',
+            reason: 'its list of files is missing',
+          }));
+          onProgress?.(++done, pairs.length);
+          yield {
+            pair,
+            diff: { ...diff, unknown: sortedBy([...diff.unknown, ...folders], ({ path }) => path) },
+          };
         }
-        const diff = await differ.diff(files, load);
-        const folders = missing.map((folder) => ({
-          path: folder || '.',
-          reason: 'its list of files is missing',
-        }));
-        onProgress?.(++done, pairs.length);
-        yield {
-          pair,
-          diff: { ...diff, unknown: sortedBy([...diff.unknown, ...folders], ({ path }) => path) },
-        };
       }
     }
   } finally {

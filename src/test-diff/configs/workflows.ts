@@ -32,7 +32,8 @@ const TOLERATES = ['continue-on-error', 'continueOnError', 'allow_failure', 'sof
 const ALWAYS = /^(\$\{\{)?\s*(always\(\)|success\(\)|!\s*cancelled\(\)|true)\s*(\}\})?$/;
 const DEEPEST = 20;
 
-const textsOf = (value: unknown): string[] => entriesOfValue(value).map((entry) => entry.value);
+const textsOf = (value: unknown): string[] =>
+  value === undefined ? [] : entriesOfValue(value).map((entry) => entry.value);
 
 function excusesOf(step: Record<string, unknown>): string[] {
   const tolerated = TOLERATES.flatMap((key) =>

@@ -31,7 +31,7 @@ async function loadEngine(name: string, lowering: Lowering): Promise<Engine> {
 const KEPT_TREES = 3_000_000;
 const KEPT_STATEMENTS = 40_000_000;
 /** The parser copies what it is given each time it jumps, and it jumps over all that it reuses. */
-const CHUNK = 512;
+const CHUNK = 1536;
 
 export type Parsed = { readonly root: Node } | { readonly reason: string };
 
