@@ -60,10 +60,10 @@ export const NO_LIST: TaskFile = {
   damage: { problem: 'it has no list of tasks', isForeign: true },
 };
 
-/** An id or a title. Wrapping a line anew does not change it. */
+/** An id or a title. Wrapping a line anew, or storing its accents another way, does not change it. */
 export const label = z
   .union([z.string(), z.number()])
-  .transform((value) => String(value).trim().replace(/\s+/g, ' '));
+  .transform((value) => String(value).normalize().trim().replace(/\s+/g, ' '));
 
 export const taskId = label.pipe(z.string().min(1));
 

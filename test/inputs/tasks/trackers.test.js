@@ -82,6 +82,12 @@ test.each(['prd.json.example', 'prd.example.json', 'node_modules/x/prd.json', 't
   },
 );
 
+test('a title is the same with its accents and spaces stored another way', async () => {
+  const title = (done) => (done ? 'Caf\u00e9 menu' : 'Cafe\u0301  menu');
+  const found = await withdrawnIn('prd.json', (done) => prd(['US-1', title(done), done]));
+  expect(found).toEqual([['done-withdrawn', 'US-1', 1]]);
+});
+
 test('one id in two tags of Taskmaster is two tasks', async () => {
   const tags = (done) =>
     JSON.stringify({
