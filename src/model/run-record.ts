@@ -50,9 +50,6 @@ export const contractSchema = z
   })
   .meta({ title: 'recount contract', description: 'What a run must do to be done' });
 
-const stage = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodType =>
-  z.looseObject({ at, ...shape }).partial();
-
 export const runReportSchema = z
   .looseObject({
     schema_version: z.literal(RUN_FORMAT),
@@ -66,23 +63,37 @@ export const runReportSchema = z
     claimed_state: z.enum([...STATES, ...ENDINGS]),
     claimed_at: at,
     worker: z.looseObject({ identity: name, model: name, provider: name, version: name }).partial(),
-    result: stage({
-      sha: commitId,
-      exit_code: z.int(),
-      clean_tree: z.boolean(),
-      detached_head: z.boolean(),
-      changed_paths: z.array(z.string()),
-    }),
+    result: z
+      .looseObject({
+        at,
+        sha: commitId,
+        exit_code: z.int(),
+        clean_tree: z.boolean(),
+        detached_head: z.boolean(),
+        changed_paths: z.array(z.string()),
+      })
+      .partial(),
     acceptance: z.array(
-      stage({ name, command: z.string(), exit_code: z.int(), sha: commitId, clean_tree: z.boolean() }),
+      z
+        .looseObject({
+          at,
+          name,
+          command: z.string(),
+          exit_code: z.int(),
+          sha: commitId,
+          clean_tree: z.boolean(),
+        })
+        .partial(),
     ),
-    landing: stage({ sha: commitId, by: name }),
-    build: stage({ source_sha: commitId, artifact: name }),
-    deploy: stage({ revision: name, artifact: name }),
-    readback: stage({ serving_revision: name, predicate: z.string(), observed: z.looseObject({}) }),
-    failure: stage({ stage: name, reason: z.string() }),
-    rollback: stage({ revision: name }),
-    escaped_defect: stage({}),
+    landing: z.looseObject({ at, sha: commitId, by: name }).partial(),
+    build: z.looseObject({ at, source_sha: commitId, artifact: name }).partial(),
+    deploy: z.looseObject({ at, revision: name, artifact: name }).partial(),
+    readback: z
+      .looseObject({ at, serving_revision: name, predicate: z.string(), observed: z.looseObject({}) })
+      .partial(),
+    failure: z.looseObject({ at, stage: name, reason: z.string() }).partial(),
+    rollback: z.looseObject({ at, revision: name }).partial(),
+    escaped_defect: z.looseObject({ at }).partial(),
     attestations: z.array(z.looseObject({})).describe('DSSE envelopes of signed stages, or SLSA provenance'),
     retries: z.int().min(0),
     takeover_minutes: z.number().min(0),
@@ -92,6 +103,8 @@ export const runReportSchema = z
   .partial()
   .required({ run_id: true })
   .meta({ title: 'recount run report', description: 'Stages of a run. Lines with one run_id add up' });
+
+export type RunRecord = z.output<typeof runReportSchema>;
 
 export const keysSchema = z
   .strictObject({

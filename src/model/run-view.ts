@@ -95,12 +95,17 @@ export function runOf<Time extends Instant>({ id, entries }: RecordedRun<Time>):
   const own = inOrder.filter(({ seal }) => seal?.status !== 'replayed');
   const conflicts: Conflict[] = [];
 
-  /** The earliest version, or a signed one that says the same. */
+  /** The earliest version, or one that says the same and is signed, or names more artifacts. */
   function settled<Version extends Link<Time>>(versions: readonly Version[]): Version | undefined {
     const [first] = versions;
     const found = first ? conflictsAmong(first.stage, versions.map(factsOf)) : [];
     conflicts.push(...found);
-    return (found.length === 0 && versions.find(({ seal }) => seal?.status === 'signed')) || first;
+    if (found.length > 0) return first;
+    return sortedBy(
+      versions,
+      ({ seal }) => (seal?.status === 'signed' ? 0 : 1),
+      (link) => (link.stage === 'build' ? -link.artifacts.length : 0),
+    )[0];
   }
 
   const details = own.filter((entry) => entry.stage === 'details');

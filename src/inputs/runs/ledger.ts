@@ -1,6 +1,6 @@
 /** Run reports and ledgers of them, as they were written: nothing is checked against anything yet. */
 import { stat } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import type { Contract } from '../../model/contract.js';
 import { invalid, type Place } from '../../model/errors.js';
 import { groupedBy } from '../../model/order.js';
@@ -14,6 +14,11 @@ import { runIdOf } from './seals.js';
 import { attestationsIn, isAttestation, type Attestation } from './statement.js';
 
 export const CONTRACT_NAME = 'contract.json';
+
+/** Which files of a folder to read. */
+export const isLedgerFile = (path: string): boolean =>
+  /\.(?:jsonl?|ndjson|csv|tsv)(?:\.gz)?$/i.test(path) &&
+  ![CONTRACT_NAME, 'keys.json'].includes(basename(path));
 
 export interface LedgerLine {
   readonly line: Line;

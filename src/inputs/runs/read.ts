@@ -1,5 +1,4 @@
 /** Runs, with all that can be worked out about each entry before any cutoff: seals, git's facts and predicates. */
-import { basename } from 'node:path';
 import type { Repository } from '../../git/repository.js';
 import { readableNumber } from '../../model/readable.js';
 import { runOf, termsOf } from '../../model/run-view.js';
@@ -9,8 +8,8 @@ import type { InputRef, Inputs } from '../files/inputs.js';
 import { landingFacts, resultFacts } from './git-facts.js';
 import { parseKeys, type TrustedKey } from './keys.js';
 import {
-  CONTRACT_NAME,
   contractFinder,
+  isLedgerFile,
   readLedger,
   runsIn,
   type LedgerOptions,
@@ -71,10 +70,6 @@ export interface RunSources extends Pick<LedgerOptions, 'takeOther' | 'otherFiel
   readonly keys?: readonly InputRef[] | undefined;
   readonly onProgress?: OnProgress | undefined;
 }
-
-const isLedgerFile = (path: string): boolean =>
-  /\.(?:jsonl?|ndjson|csv|tsv)(?:\.gz)?$/i.test(path) &&
-  ![CONTRACT_NAME, 'keys.json'].includes(basename(path));
 
 /** The runs of some ledgers, by id. Files are hashed under the kinds `runs`, `contract` and `keys`. */
 export async function readRuns(

@@ -1,0 +1,125 @@
+import { factsOf } from '../../analyzers/chain/basis.js';
+import { describeFault, type Fault } from '../../analyzers/chain/codes.js';
+import { barring, type Chain } from '../../analyzers/chain/rule.js';
+import { changeOf } from '../../analyzers/chain/work.js';
+import { rankOf, STATES, type State } from '../../model/contract.js';
+import { shortId } from '../../model/readable.js';
+import type { Remark } from '../../model/report.js';
+import type { Run } from '../../model/run-view.js';
+import type { Verdict, VerdictFinding } from '../../model/verdict.js';
+import type { Terms } from './terms.js';
+
+export interface Case {
+  readonly run: Run;
+  readonly chain: Chain;
+  readonly required: State;
+  readonly terms: Terms;
+  /** In words. */
+  readonly target: string;
+  readonly remarks: readonly Remark[];
+}
+
+const NO_REPOSITORY = 'repository-missing';
+
+/** A caller may ask for less, but never for a false claim or a run that has ended. */
+function blockersOf({ chain: { faults, claim }, required }: Case): Fault[] {
+  const blockers = new Set([
+    ...barring(faults, required),
+    ...(claim ? barring(faults, claim.state) : []).filter(({ weight }) => weight === 'false'),
+  ]);
+  return faults.filter(
+    (each) => blockers.has(each) || ['run-failed', 'rolled-back', NO_REPOSITORY].includes(each.code),
+  );
+}
+
+function findingsOf({ chain, required }: Case, blockers: readonly Fault[]): VerdictFinding[] {
+  const furthest = Math.max(rankOf(required), rankOf(chain.claim?.state ?? null));
+  const blocks = new Set(blockers);
+  // A stage that nobody asked for or claimed is only yet to come.
+  const others = chain.faults.filter(
+    (each) => !blocks.has(each) && (each.weight !== 'unproven' || rankOf(each.state) <= furthest),
+  );
+  return [...blockers, ...others].map((each) => ({
+    ...each,
+    level: blocks.has(each) ? 'error' : 'warning',
+    message: describeFault(each),
+  }));
+}
+
+function summaryOf({ run, chain: { proven, claim }, required }: Case, [first]: readonly Fault[]): string {
+  const reached = proven === null ? 'No state is proven' : `The last state proven is ${proven}`;
+  if (!first)
+    return proven === required ? `${required} is proven.` : `${reached}, and ${required} was required.`;
+  const ended = run.ending === null ? '' : `The run ended as ${run.ending}. `;
+  const claimed =
+    claim && claim.verdict !== 'supported' ? `The claim of ${claim.state} is ${claim.verdict}. ` : '';
+  return `${ended}${claimed}${reached}. The first broken link is ${first.code}.`;
+}
+
+function tablesOf({ chain: { proven, faults, links } }: Case): NonNullable<Verdict['tables']> {
+  const states = STATES.map((state) => {
+    const own = barring(faults, state).filter((each) => each.state === state);
+    const codes = [...new Set(own.map(({ code }) => code))].join(', ');
+    const isContradicted = own.some(({ weight }) => weight === 'false');
+    const status =
+      rankOf(state) <= rankOf(proven) ? 'proven' : isContradicted ? 'contradicted' : 'not proven';
+    return { state, status, findings: codes || null };
+  });
+  const rows = factsOf(links).map((fact) => ({ ...fact }));
+  const columns = ['state', 'fact', 'value', 'basis', 'signer'];
+  const brief = columns.slice(1, rows.some(({ signer }) => signer !== null) ? undefined : -1);
+  return {
+    chain: { title: 'Chain', columns: ['state', 'status', 'findings'], rows: states },
+    evidence: { title: 'Evidence', columns, rows, brief },
+  };
+}
+
+function sourceOf(path: string, { commit }: Terms): string {
+  return commit === undefined
+    ? `${path}, a file that the worker could edit`
+    : `${path} of the revision ${shortId(commit)}`;
+}
+
+function notesOf({ run, chain, terms, remarks }: Case, blockers: readonly Fault[]): string[] {
+  const has = (start: string): boolean => blockers.some(({ code }) => code.startsWith(start));
+  const edited = changeOf(run.result)?.paths.find(
+    ({ path }) => path === terms.contractPath || path === terms.keysPath,
+  );
+  const notes = [
+    has(NO_REPOSITORY) &&
+      "Run this in the repository, or name it. --self-reported accepts the report's word instead.",
+    has('tests-') &&
+      'Restore the tests, or justify the change: `recount gate tests` says how. Give the review as --prs.',
+    has('signature-') && terms.keysPath === undefined && 'No key is trusted, since --keys was not given.',
+    edited && `The run itself changed ${edited.path}. Read it from a revision that does not hold the result.`,
+    ...remarks.map(({ message }) => message),
+    factsOf(chain.links).some(({ basis }) => basis === 'self-reported')
+      ? 'Consistent evidence does not prove that its author told the truth. A self-reported fact is only their word.'
+      : 'Consistent evidence does not prove that its author told the truth. A signature shows only who said it.',
+  ];
+  return notes.filter((note) => typeof note === 'string');
+}
+
+export function doneVerdict(judged: Case): Verdict {
+  const { run, chain, terms } = judged;
+  const blockers = blockersOf(judged);
+  const isOnlyUnchecked = blockers.every(({ code }) => code === NO_REPOSITORY);
+  return {
+    schema: 'recount.verdict/1',
+    check: 'gate done',
+    outcome: blockers.length === 0 ? 'pass' : isOnlyUnchecked ? 'unknown' : 'fail',
+    state: run.ending ?? chain.proven,
+    summary: summaryOf(judged, blockers),
+    facts: {
+      Run: run.worker.identity === null ? run.id : `${run.id}, by ${run.worker.identity}`,
+      Required: judged.required,
+      ...(chain.claim && { Claimed: `${chain.claim.state}: ${chain.claim.verdict}` }),
+      Contract: sourceOf(terms.contractPath, terms),
+      ...(terms.keysPath !== undefined && { Keys: sourceOf(terms.keysPath, terms) }),
+      Target: judged.target,
+    },
+    findings: findingsOf(judged, blockers),
+    tables: tablesOf(judged),
+    notes: notesOf(judged, blockers),
+  };
+}
