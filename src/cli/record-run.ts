@@ -5,7 +5,7 @@ import { defineCommand, type Command } from './command.js';
 
 const EXAMPLES: Readonly<Record<Recordable, Command['examples']>> = {
   accepted: [['--contract contract.json --worker worker-a --model model-x', 'Before the worker starts']],
-  result: [['--exit-code "0"', "In the worker's checkout, once it has exited"]],
+  result: [['--exit-code 0', "In the worker's checkout, once it has exited"]],
   acceptance: [
     ['--name unit -- npm test', 'Run a program, and exit 1 if it fails'],
     [
