@@ -51,7 +51,7 @@ export const RECORD_OPTIONS = {
     source_sha: name.optional().describe('The commit that was built (default: HEAD)'),
     artifact: name.optional().describe("The artifact's digest, such as sha256:..."),
     artifact_file: text.optional().describe('Instead of artifact: the file, to be hashed'),
-    provenance: text.optional().describe('Instead of both: SLSA provenance, which names commit and artifact'),
+    provenance: text.optional().describe('SLSA provenance, which names the commit and the artifacts'),
     ...withGit,
   }),
   deploy: z.strictObject({

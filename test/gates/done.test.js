@@ -94,6 +94,10 @@ describe('the counterexamples', () => {
     expect(finding).toMatchObject({ state: 'VERIFIED', expected: result, seen: base });
   });
 
+  test('a false predicate shows the value that it read', async () => {
+    expect((await gateOn('predicate-false')).findings[0].seen).toBe('false, where response.status is 503');
+  });
+
   test('without a repository the answer is unknown, unless the caller takes the word of the report', () => {
     const cwd = scratch();
     const ask = (name, ...flags) => {
@@ -140,7 +144,7 @@ test('no change to one SHA, command, exit code or predicate, and no lost stage, 
   const commits = fc.constantFrom(...repo.git('rev-list', '--all').split('\n'));
   const oneDigit = (id) =>
     fc
-      .tuple(fc.nat(39), fc.constantFrom(...'0123456789abcdef'))
+      .tuple(fc.nat(39), fc.constantFrom(...'0123456789abcdef'.split('')))
       .map(([at, digit]) => id.slice(0, at) + digit + id.slice(at + 1));
   const edited = (text) =>
     fc.oneof(

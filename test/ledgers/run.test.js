@@ -80,6 +80,9 @@ test('a build is hashed or read from provenance, and a readback holds what was s
   });
   const read = await record('build', { provenance: join(dir, 'provenance') });
   expect(read.build).toMatchObject({ source_sha: sha, artifact: `sha512:${'cd'.repeat(64)}` });
+  await expect(
+    record('build', { provenance: join(dir, 'provenance'), artifact_file: join(dir, 'app') }),
+  ).rejects.toMatchObject({ code: 'invalid-attestation' });
   const { readback } = await record('readback', {
     serving_revision: sha,
     status: '503',

@@ -56,7 +56,15 @@ export function checkAcceptance<Time extends Instant>(
     );
     const exact = named.filter((each) => each.command === command);
     const [last, lastExact] = [named.at(-1), exact.at(-1)];
-    if (!last) return fault('acceptance-missing', READY, `a run of ${name}`, null);
+    if (!last) {
+      const renamed = run.acceptance.find((each) => each.command === command);
+      return fault(
+        'acceptance-missing',
+        READY,
+        `a run of ${name}`,
+        renamed ? `its command under the name ${renamed.name}` : null,
+      );
+    }
     if (!lastExact) {
       if (last.command === null) return fault('acceptance-missing', READY, `the command of ${name}`, null);
       return fault(

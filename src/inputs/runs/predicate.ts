@@ -3,6 +3,7 @@ import type { ASTNode } from '@marcbachmann/cel-js';
 import { messageOf } from '../../model/errors.js';
 import type { Json } from '../../model/report.js';
 import type { Evaluation } from '../../model/run.js';
+import { isFields } from '../files/field-names.js';
 
 const LOOPS = new Set(['all', 'exists', 'exists_one', 'map', 'filter']);
 
@@ -30,6 +31,17 @@ function celMap(fields: object): Map<string, unknown> {
   return new Map(Object.entries(fields).map(([key, value]) => [key, celValue(value)]));
 }
 
+/** Such as `response.status is 503`, for the short values that the predicate names: a whole body stays out of reports. */
+function valuesNamed(predicate: string, observed: Readonly<Record<string, Json>>): string[] {
+  return [...new Set(predicate.match(/[a-z_][\w.]*/gi))].flatMap((name) => {
+    const value = name
+      .split('.')
+      .reduce<unknown>((outer, key) => (isFields(outer) ? outer[key] : undefined), observed);
+    const text = value instanceof Object ? undefined : JSON.stringify(value);
+    return text && text.length <= 80 ? [`${name} is ${text}`] : [];
+  });
+}
+
 export async function evaluatePredicate(
   predicate: string,
   observed: Readonly<Record<string, Json>>,
@@ -40,8 +52,12 @@ export async function evaluatePredicate(
     const unbounded = unboundedPart(program.ast, false);
     if (unbounded !== undefined) return { outcome: 'unsupported', detail: unbounded };
     const value: unknown = program(celMap(observed));
-    if (typeof value === 'boolean') return { outcome: value ? 'true' : 'false', detail: String(value) };
-    return { outcome: 'false', detail: 'a value that is neither true nor false' };
+    const seen = valuesNamed(predicate, observed).join(' and ');
+    const what = typeof value === 'boolean' ? String(value) : 'a value that is neither true nor false';
+    return {
+      outcome: value === true ? 'true' : 'false',
+      detail: seen === '' ? what : `${what}, where ${seen}`,
+    };
   } catch (error) {
     return {
       outcome: 'error',

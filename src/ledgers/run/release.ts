@@ -5,7 +5,7 @@ import { isFields, type Fields } from '../../inputs/files/field-names.js';
 import { parseWhole } from '../../inputs/files/json-records.js';
 import { readLedger } from '../../inputs/runs/ledger.js';
 import { buildOf, isProvenance } from '../../inputs/runs/slsa.js';
-import { badAttestation } from '../../inputs/runs/statement.js';
+import { badAttestation, isAttestation } from '../../inputs/runs/statement.js';
 import { isoTime } from '../../model/calendar.js';
 import type { RecordSettings } from '../../options/run-record.js';
 import { badOption, type CurrentRun } from './current.js';
@@ -40,15 +40,33 @@ async function artifactOf(
   );
 }
 
-async function provenanceFields(path: string, { inputs, contract }: CurrentRun, at: string): Promise<object> {
-  const { attestations } = await readLedger([await inputs.file('provenance', { path })]);
-  const found = attestations.filter(isProvenance);
-  const build = found[0] && buildOf(found[0], contract?.repository ?? null);
-  if (!build?.sourceSha)
-    throw badAttestation('the file holds no SLSA provenance that names the source commit', { path });
+/** Of several artifacts, the record names the one that was asked for, or else the first. */
+async function provenanceFields(
+  path: string,
+  wanted: string | undefined,
+  { inputs, contract }: CurrentRun,
+  at: string,
+): Promise<object> {
+  const file = await inputs.file('provenance', { path });
+  const { attestations } = await readLedger([file], { takeOther: (record) => !isAttestation(record) });
+  const found = attestations
+    .filter(isProvenance)
+    .map((attestation) => ({ ...attestation, build: buildOf(attestation, contract?.repository ?? null) }))
+    .find(
+      ({ build }) => build.sourceSha !== null && (wanted === undefined || build.artifacts.includes(wanted)),
+    );
+  if (!found) {
+    const named = `the source commit${wanted === undefined ? '' : ` and ${wanted}`}`;
+    throw badAttestation(`the file holds no SLSA provenance that names ${named}`, { path });
+  }
+  const { build, envelope, statement } = found;
   return {
-    build: { at: isoTime(build.at) ?? at, source_sha: build.sourceSha, artifact: build.artifacts[0] },
-    attestations: found.map(({ envelope, statement }) => envelope ?? statement),
+    build: {
+      at: isoTime(build.at) ?? at,
+      source_sha: build.sourceSha,
+      artifact: wanted ?? build.artifacts[0],
+    },
+    attestations: [envelope ?? statement],
   };
 }
 
@@ -57,18 +75,13 @@ export async function buildFields(
   run: CurrentRun,
   at: string,
 ): Promise<object> {
-  const { provenance, source_sha: source, artifact, artifact_file } = settings;
-  if (provenance === undefined) {
-    return {
-      build: {
-        at,
-        artifact: await artifactOf(settings, run),
-        source_sha: await commitOf(source ?? 'HEAD', settings),
-      },
-    };
-  }
-  if ((source ?? artifact ?? artifact_file) === undefined) return provenanceFields(provenance, run, at);
-  throw badOption('provenance names the commit and the artifact itself', 'Give --provenance alone.');
+  const { provenance, source_sha: source } = settings;
+  const isNamed = provenance === undefined || (settings.artifact ?? settings.artifact_file) !== undefined;
+  const artifact = isNamed ? await artifactOf(settings, run) : undefined;
+  if (provenance === undefined)
+    return { build: { at, source_sha: await commitOf(source ?? 'HEAD', settings), artifact } };
+  if (source === undefined) return provenanceFields(provenance, artifact, run, at);
+  throw badOption('provenance names the source commit itself', 'Leave out --source-sha.');
 }
 
 export async function deployFields(
