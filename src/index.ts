@@ -6,12 +6,14 @@ export type { Explanation } from './model/explanation.js';
 export type { Format } from './model/format.js';
 export type { IterationRecord } from './model/iteration-record.js';
 export type { Finding, Metric, Report, Table } from './model/report.js';
+export type { RunRecord } from './model/run-record.js';
 export type { OnProgress } from './model/snapshot.js';
 export type { Verdict } from './model/verdict.js';
 export type { RecordAttemptOptions } from './options/attempt-record.js';
 export type { AuditOptions } from './options/audit.js';
 export type { CheckOptions } from './options/claims.js';
 export type { CompareOptions } from './options/compare.js';
+export type { DoneGateOptions } from './options/done-gate.js';
 export type { ExplainOptions } from './options/explain.js';
 export type { GateTestsOptions } from './options/gate-tests.js';
 export type { InitOptions } from './options/init.js';
@@ -19,6 +21,7 @@ export type { RecordIterationOptions } from './options/iteration-record.js';
 export type { LoopGateOptions } from './options/loop-gate.js';
 export type { MergeOptions } from './options/merge.js';
 export type { RedactOptions } from './options/redact.js';
+export type { AttestOptions, RecordRunOptions } from './options/run-record.js';
 export type { StallGateOptions } from './options/stall-gate.js';
 export type { VerifyOptions } from './options/verify.js';
 export type { Style } from './outputs/output.js';
@@ -66,6 +69,18 @@ export const redact: typeof import('./reproduce/redact/redact.js').redact = lazy
 /** Writes a config with the commit and the hashes pinned. */
 export const init: typeof import('./reproduce/init/init.js').init = lazy(
   async () => (await import('./reproduce/init/init.js')).init,
+);
+/** Whether the evidence proves that a run is done. */
+export const gateDone: typeof import('./gates/done.js').gateDone = lazy(
+  async () => (await import('./gates/done.js')).gateDone,
+);
+/** Adds one stage to a run report. The stage `acceptance` runs the command that it is given. */
+export const recordRun: typeof import('./ledgers/run.js').recordRun = lazy(
+  async () => (await import('./ledgers/run.js')).recordRun,
+);
+/** Signs a recorded stage of a run. */
+export const attest: typeof import('./ledgers/attest.js').attest = lazy(
+  async () => (await import('./ledgers/attest.js')).attest,
 );
 /** Whether an agent may be opened on a task again. */
 export const gateStall: typeof import('./gates/stall.js').gateStall = lazy(

@@ -1,4 +1,5 @@
 import type { Entry } from './command.js';
+import { RECORD_RUN_COMMANDS } from './record-run-table.js';
 
 /** Every command, by its usage. Commands that share a first word form a group. */
 export const COMMANDS: Readonly<Record<string, Entry>> = {
@@ -11,6 +12,7 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   'redact <prs...>': ['A pull-request export without its names and texts', () => import('./redact.js')],
   'merge <report...>': ['Many repositories as one report', () => import('./merge.js')],
   'init [repo]': ['Write a pinned config, and print the export commands', () => import('./init.js')],
+  'gate done [repo]': ['Say whether the evidence proves that a run is done', () => import('./gate-done.js')],
   'gate stall [repo]': [
     'Say whether an agent may be opened on a task again',
     () => import('./gate-stall.js'),
@@ -22,6 +24,8 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
     'Fail a change that weakens tests with no reason and review',
     () => import('./gate-tests.js'),
   ],
+  ...RECORD_RUN_COMMANDS,
+  'attest <stage>': ['Sign a recorded stage of a run', () => import('./attest.js')],
   'completion [shell]': [
     'Print a completion script for bash, zsh or fish',
     async () => ({ command: (await import('./completion.js')).completionOf(COMMANDS) }),

@@ -76,8 +76,14 @@ export async function worktreeChanges(repository: Repository, base: Base): Promi
   };
 }
 
-/** Whether the index and the working tree both equal HEAD, here and in each submodule that is checked out. */
-export async function isClean(repository: Repository): Promise<boolean> {
+/**
+ * Whether the index and the working tree both equal HEAD, here and in each submodule that is checked out.
+ * The paths in `mayBeUntracked` do not count, as long as git does not track them.
+ */
+export async function isClean(
+  repository: Repository,
+  mayBeUntracked: readonly string[] = [],
+): Promise<boolean> {
   const { source } = repository;
   const dir = await requireWorkTree(repository);
   const head = await source.rootRef('HEAD');
@@ -88,7 +94,8 @@ export async function isClean(repository: Repository): Promise<boolean> {
   if (entries.some(({ isUnmerged }) => isUnmerged)) return false;
   if (changesBetween(committed, versionsOf(entries)).length > 0) return false;
   const { files, submodules } = await scanWorkingTree(repository, dir);
-  if (changesBetween(committed, files).length > 0) return false;
+  const changes = changesBetween(committed, files);
+  if (changes.some(({ path, before }) => before || !mayBeUntracked.includes(path))) return false;
   for (const submodule of submodules) if (!(await isSubmoduleClean(repository, submodule))) return false;
   return true;
 }
