@@ -20,7 +20,10 @@ record() {
   recount record iteration --iterations "$LEDGER" --commit "$(git rev-parse HEAD)" \
     --exit-code "$exit_code" --failing="$failing" "$@"
 }
-gate() { recount gate loop --pattern test-and-fix --iterations "$LEDGER" --max-iterations "$BUDGET" "$@"; }
+gate() {
+  recount gate loop --pattern test-and-fix --keep-partial-fixes \
+    --iterations "$LEDGER" --max-iterations "$BUDGET" "$@"
+}
 
 run_suite
 record --iteration 0

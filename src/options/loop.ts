@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { DIRECTIONS, PATTERN_NAMES } from '../model/iteration.js';
-import { amount, paths, positiveInteger } from './fields.js';
+import { amount, paths, positiveInteger, toggle } from './fields.js';
 
 export const iterationFiles = paths.describe(
   "Loops' iteration logs: ledgers, tables, results.tsv or autoresearch.jsonl; files or folders",
@@ -23,6 +23,9 @@ export const loopOptions = {
   same_failures: positiveInteger
     .default(2)
     .describe('test-and-fix stalls when one failure has come this many times'),
+  keep_partial_fixes: toggle
+    .optional()
+    .describe('test-and-fix may keep a change on a red suite if fewer tests fail'),
   skip_share: amount
     .pipe(z.number().lt(1, 'expected a share below 1'))
     .default(0.5)

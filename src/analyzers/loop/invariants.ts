@@ -16,9 +16,11 @@ export const INVARIANTS: Readonly<Record<string, Violation>> = {
   },
   'kept-failing': {
     meaning: 'A change was kept although it failed its gate.',
-    describe: ({ finding, remaining }) => {
+    describe: ({ finding, remaining, before }) => {
       if (finding !== undefined) return `kept ${told(finding)}, which has no reproduction`;
       if (remaining === undefined) return 'was kept although it failed its gate';
+      if (before !== undefined)
+        return `was kept on a red suite, with ${told(remaining)} failing where ${told(before)} did: --keep-partial-fixes allows that`;
       return `was kept with ${told(remaining)} failing, and no earlier count to show a gain: record the start as iteration 0`;
     },
   },

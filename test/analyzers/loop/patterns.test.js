@@ -60,7 +60,7 @@ describe.each(Object.entries(PATTERNS))('%s', (pattern, { violations }) => {
 });
 
 describe('test-and-fix', () => {
-  const options = { pattern: 'test-and-fix' };
+  const options = { pattern: 'test-and-fix', keep_partial_fixes: true };
   const red = (failing, action = 'keep') => ({ gate: 'fail', action, failing });
   const baseline = (failing) => ({ iteration: 0, gate: 'fail', failing });
 
@@ -90,7 +90,15 @@ describe('test-and-fix', () => {
     });
   });
 
-  test('a change may stay on a red suite only if the log shows fewer failures', async () => {
+  test('a change kept on a red suite failed its gate, however much it mended', async () => {
+    const verdict = await gateOn([baseline(['a', 'b']), red(['b'])], { pattern: 'test-and-fix' });
+    expect(verdict).toMatchObject({
+      decision: 'violated',
+      findings: [{ code: 'kept-failing', message: expect.stringContaining('--keep-partial-fixes') }],
+    });
+  });
+
+  test('--keep-partial-fixes lets it stay only if the log shows fewer failures', async () => {
     expect(await decisionsOf([baseline(['a', 'b']), red(['b'])], options)).toEqual(['continue', 'continue']);
     expect(await decisionsOf([red(['b'])], options)).toEqual(['violated']);
     expect(await decisionsOf([baseline(['a']), red([])], options)).toEqual(['continue', 'violated']);

@@ -107,7 +107,7 @@ test('each file is a loop, unless it is a copy or carries on from another', asyn
 
 test('format 1 still opens', async () => {
   const iterations = join(ROOT, 'fixtures/formats/iteration/v1.jsonl');
-  const report = await audit({ iterations, pattern: 'test-and-fix' });
+  const report = await audit({ iterations, pattern: 'test-and-fix', keep_partial_fixes: true });
   expect(columnOf(report, 'curve', 'standing')).toEqual([2, 1, 1, 0]);
   expect(valuesOf(report)).toMatchObject({ 'loop.kept': 2, 'loop.cost': 0.75, 'loop.exit_success': 1 });
   expect(report.findings).toEqual([]);

@@ -3,10 +3,11 @@ import { HELD, told, type Check, type Pattern } from '../pattern.js';
 import { signatureOf } from '../symptoms.js';
 import { guardTests, weakeningsIn } from './guard-tests.js';
 
-/** The suite is red until the last fix, so a change may stay on a red suite if fewer tests fail than before it. */
-function keptOnRed(remaining: number, before: number | undefined): Check {
-  if (before === undefined) return [{ remaining }];
-  return remaining < before ? HELD : [{}];
+/** The suite is red until the last fix, so a team may allow a change to stay if fewer tests fail than before it. */
+function keptOnRed(remaining: number, before: number | undefined, isAllowed = false): Check {
+  if (before === undefined) return [isAllowed ? { remaining } : {}];
+  if (remaining >= before) return [{}];
+  return isAllowed ? HELD : [{ remaining, before }];
 }
 
 export const testAndFix: Pattern = {
@@ -21,7 +22,7 @@ export const testAndFix: Pattern = {
         kind === undefined ? 'weakened a test' : `weakened ${told(test)} (${told(kind).slice(1, -1)})`,
     },
   },
-  watch({ same_failures }) {
+  watch({ same_failures, keep_partial_fixes }) {
     const count = watchCountdown(testAndFix.stopsWhen);
     const sinceProgress = new Map<string, number>();
     // A log that says `pass` while tests fail has a gate of its own, such as "nothing new fails", and is held to it.
@@ -43,7 +44,7 @@ export const testAndFix: Pattern = {
       return {
         ...curve,
         checks: {
-          ...(isKeptOnRed && { 'kept-failing': keptOnRed(remaining, before) }),
+          ...(isKeptOnRed && { 'kept-failing': keptOnRed(remaining, before, keep_partial_fixes) }),
           'tests-weakened': guardTests(iteration, iteration.testsWeakened, weakeningsIn),
         },
         goal: !isRed && goal,
