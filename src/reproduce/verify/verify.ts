@@ -10,6 +10,8 @@ import type { Verdict, VerdictFinding } from '../../model/verdict.js';
 import { parseOptions } from '../../options/parse.js';
 import { verifyOptions, type VerifyOptions } from '../../options/verify.js';
 import { brokenDigests } from '../intact.js';
+import { isMerged } from '../merge/merged.js';
+import { MERGE_CHECK, mergeDifferences } from '../merge/verify.js';
 import { optionsNaming, pinnedFacts } from '../pinned.js';
 import { absentFrom, resultDifferences } from './differences.js';
 import { optionsOf, readAgain, readsRepository, rootOf } from './sources.js';
@@ -75,6 +77,7 @@ async function recomputed(
   onProgress?: OnProgress,
 ): Promise<VerdictFinding[]> {
   const { subject } = report;
+  if (isMerged(report)) return mergeDifferences(report, options);
   const unusable = invalidSubject(report);
   if (unusable) return [unusable];
   const root = await rootOf(
@@ -156,9 +159,12 @@ function judged({ metrics, tables, findings: held }: Report, findings: readonly 
   };
 }
 
-function checkMade({ subject }: Report, { digest_only, cross_check }: VerifyOptions): string {
+function checkMade(report: Report, { digest_only, cross_check }: VerifyOptions): string {
   if (digest_only) return 'the digests alone';
-  const engines = readsRepository(subject) ? ', by both git engines' : '; no repository to cross-check';
+  if (isMerged(report)) return MERGE_CHECK;
+  const engines = readsRepository(report.subject)
+    ? ', by both git engines'
+    : '; no repository to cross-check';
   return `digests, input hashes and recomputation${cross_check ? engines : ''}`;
 }
 
