@@ -25,7 +25,7 @@ export function isRalphSummary(markdown: string): boolean {
 function listsOf(markdown: string): Map<string, string[]> {
   const lists = new Map<string, string[]>();
   let items: string[] = [];
-  for (const line of markdown.split('\n').map((raw) => raw.trim())) {
+  for (const line of markdown.split(/[\r\n]/).map((raw) => raw.trim())) {
     const heading = /^#+ (.*)/.exec(line)?.[1]?.toLowerCase();
     if (heading !== undefined) {
       items = [];
