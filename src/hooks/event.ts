@@ -1,0 +1,45 @@
+/** What Claude Code sends a hook, and what the hook has to say. Fields that are new to us are ignored. */
+import * as z from 'zod';
+import { invalid, messageOf } from '../model/errors.js';
+
+export const EDIT_TOOLS: readonly string[] = ['Edit', 'MultiEdit', 'NotebookEdit', 'Write'];
+
+const eventSchema = z.object({
+  hook_event_name: z.string().min(1),
+  session_id: z.string().min(1).optional(),
+  cwd: z.string().min(1).optional(),
+  source: z.string().optional(),
+  tool_name: z.string().optional(),
+  tool_input: z.record(z.string(), z.unknown()).optional(),
+});
+
+export type HookEvent = z.output<typeof eventSchema>;
+
+export interface Reply {
+  /** Why the agent may not go on, in full for the agent and in brief for the person. */
+  readonly objection?: { readonly text: string; readonly summary: string };
+  /** For the person. */
+  readonly notice?: string;
+  /** For the agent, at the start of a session. */
+  readonly context?: string;
+}
+
+export function badEvent(problem: string): Error {
+  return invalid({
+    code: 'invalid-hook-input',
+    message: `stdin is not a Claude Code hook event: ${problem}`,
+    remedy: 'Claude Code runs this command and sends it JSON. --print-settings shows how to set it up.',
+  });
+}
+
+export function parseEvent(json: string): HookEvent {
+  let value: unknown;
+  try {
+    value = JSON.parse(json);
+  } catch (error) {
+    throw badEvent(messageOf(error));
+  }
+  const { data, error } = eventSchema.safeParse(value);
+  if (data) return data;
+  throw badEvent(`${error.issues[0]?.path.join('.') || 'the object'} is missing or has the wrong type`);
+}

@@ -1,0 +1,90 @@
+/** What must hold before the agent may stop. It judges the working tree, so that not committing hides nothing. */
+import { gateDone } from '../gates/done.js';
+import { gateTests } from '../gates/tests.js';
+import { remoteDefaultBranch } from '../git/checkout.js';
+import { readCommit } from '../git/history.js';
+import { worktreeChanges } from '../git/local-changes.js';
+import { withRepository } from '../git/repository.js';
+import type { Contract } from '../model/contract.js';
+import { invalid, RecountError } from '../model/errors.js';
+import { counted } from '../model/readable.js';
+import { scopeOf } from '../model/scope.js';
+import type { Instant } from '../model/time.js';
+import type { Verdict } from '../model/verdict.js';
+import type { HookSettings } from '../options/hook.js';
+import { render } from '../render.js';
+import { closeAttempt } from './attempt.js';
+import type { HookEvent, Reply } from './event.js';
+import { contractOf } from './project.js';
+
+/** A review or a deploy is not the agent's to give, and it must not be pushed into faking one. */
+const WAY_OUT = 'Mend what you can. If the rest needs a person, say what is missing and stop again.\n';
+
+/** Never HEAD, which the worker moves by committing. */
+async function baseOf(settings: HookSettings, contract: Contract | undefined): Promise<string> {
+  const { base, target, repo = '.', engine } = settings;
+  const found =
+    base ?? contract?.baseSha ?? target ?? (await withRepository(repo, engine, remoteDefaultBranch));
+  if (found !== undefined) return found;
+  throw invalid({
+    code: 'no-base',
+    message: 'the test gate has nothing to compare the work with',
+    remedy: 'Give the hook --base or --contract, or run git remote set-head origin --auto.',
+  });
+}
+
+async function denyScopeVerdict(contract: Contract, { repo = '.', engine }: HookSettings): Promise<Verdict> {
+  const { changes } = await withRepository(repo, engine, async (repository) =>
+    worktreeChanges(
+      repository,
+      await readCommit(repository.source, await repository.resolve(contract.baseSha)),
+    ),
+  );
+  const { deniedBy } = scopeOf(contract);
+  const findings = changes.flatMap(({ path }) => {
+    const glob = deniedBy(path);
+    return glob === undefined ? [] : [{ code: 'denied-path', path, message: `the contract denies ${glob}` }];
+  });
+  return {
+    schema: 'recount.verdict/1',
+    check: 'deny scope',
+    outcome: findings.length > 0 ? 'fail' : 'pass',
+    summary: `The work changes ${counted(findings.length, 'file')} that the contract denies.`,
+    findings,
+    notes: [`Put each back as it is in ${contract.baseSha}.`],
+  };
+}
+
+async function unmetGates(settings: HookSettings): Promise<Verdict[]> {
+  const { repo, engine, prs, bot_accounts, report, target, require, contract_from, keys, attestation } =
+    settings;
+  const shared = { repo, engine, prs, bot_accounts };
+  const done = { ...shared, target, require, contract_from, keys, attestation };
+  const contract = await contractOf(settings);
+  const verdicts = [
+    await gateTests({ ...shared, base: await baseOf(settings, contract), worktree: true }),
+    ...(contract?.denyScope.length ? [await denyScopeVerdict(contract, settings)] : []),
+    ...(settings.contract && report
+      ? [await gateDone({ ...done, contract: settings.contract, report })]
+      : []),
+  ];
+  return verdicts.filter(({ outcome }) => outcome !== 'pass');
+}
+
+export async function checkStop(event: HookEvent, settings: HookSettings, now: Instant): Promise<Reply> {
+  const unmet = await unmetGates(settings).catch(async (error: unknown) => {
+    await closeAttempt(event, settings, now, error instanceof RecountError ? error.code : undefined);
+    throw error;
+  });
+  const errors = unmet.flatMap(({ findings }) => findings).filter(({ level = 'error' }) => level === 'error');
+  const codes = [...new Set(errors.map(({ code }) => code))].sort();
+  await closeAttempt(event, settings, now, codes.join(', ') || undefined);
+  if (unmet.length === 0) return {};
+  const texts = await Promise.all(unmet.map((verdict) => render(verdict)));
+  return {
+    objection: {
+      text: [...texts, WAY_OUT].join('\n'),
+      summary: unmet.map(({ summary }) => summary).join(' '),
+    },
+  };
+}
