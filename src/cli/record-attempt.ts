@@ -9,7 +9,7 @@ export const command = defineCommand({
   }),
   examples: [
     [
-      'record attempt --attempts attempts.jsonl --task T-12 --base-sha "$before" --result-sha "$after"',
+      'record attempt --attempts attempts.jsonl --task T-12 --base-sha 4f2a9c1 --result-sha b7d40e3',
       'Let git show whether there was progress',
     ],
     [
