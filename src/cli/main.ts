@@ -4,6 +4,8 @@ import { parseCommandLine } from './parse.js';
 import { print } from './terminal.js';
 
 async function main(args: readonly string[]): Promise<number> {
+  const isHookEvent = args[0] === 'hook' && args.length > 1 && !args.includes('--print-settings');
+  if (isHookEvent) (await import('./hook-exit.js')).blockOnFailure();
   const parsed = await parseCommandLine(args);
   if ('help' in parsed) {
     await print(`${parsed.help}\n`);

@@ -26,6 +26,7 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   ],
   ...RECORD_RUN_COMMANDS,
   'attest <stage>': ['Sign a recorded stage of a run', () => import('./attest.js')],
+  'hook claude-code': ['Run the gates as Claude Code hooks', () => import('./hook-claude-code.js')],
   'completion [shell]': [
     'Print a completion script for bash, zsh or fish',
     async () => ({ command: (await import('./completion.js')).completionOf(COMMANDS) }),

@@ -20,6 +20,8 @@ const BREACHES = [
   ['gates', "import '../outputs/text.js';", IMPORTS],
   ['reproduce', "import '../cli/main.js';", IMPORTS],
   ['outputs', "import '../analyzers/table.js';", IMPORTS],
+  ['hooks', "import '../cli/main.js';", IMPORTS],
+  ['gates', "import '../hooks/stop.js';", IMPORTS],
   ['cli', "import '../audit.js';", IMPORTS],
   ['cli', "import '../git/repository.js';", IMPORTS],
   ['analyzers', 'export const now = new Date();', 'no-restricted-globals'],
