@@ -87,7 +87,12 @@ export const LINE_FIELDS: FieldNames = Object.fromEntries(
 
 /** A row of a table, or a line of JSON, in the shape that `lineSchema` reads. */
 export function shaped(record: Fields): Fields {
-  return nested(record, (key, value) => {
+  // Where a path starts with a capital, the whole header was recased, the observed names in it too.
+  const columns = Object.entries(record).map(([key, value]) => [
+    /^[A-Z].*\./.test(key) ? key.toLowerCase() : key,
+    value,
+  ]);
+  return nested(Object.fromEntries(columns), (key, value) => {
     const isStructure = Object.hasOwn(SHAPES, key) || key === 'attestations';
     const read = isStructure || key.startsWith('readback.observed.') ? fromCell(value) : value;
     if (key === 'worker' && !isFields(read)) return { identity: value };

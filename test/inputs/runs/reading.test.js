@@ -38,16 +38,20 @@ describe('tables', () => {
       ...options,
     });
   };
-  const passes = async (run) =>
+  const expectPass = async (run) =>
     expect(await gate(repo, { contract, ...run })).toMatchObject({ outcome: 'pass', findings: [] });
 
   test('a run and its contract may each be one row', async () => {
     const result = { ...report.result, changed_paths: 'a; b c' };
-    await passes({ contract: table([contract]), report: table([{ ...report, result }]) });
+    await expectPass({ contract: table([contract]), report: table([{ ...report, result }]) });
     expect(
       (await gate(repo, { contract, report: table([{ ...report, result: { ...result, exit_code: 2 } }]) }))
         .errors,
     ).toEqual(['worker-failed']);
+  });
+
+  test('a header in capitals reads the same, down to what was observed', async () => {
+    await expectPass({ report: table([report], {}, (name) => name.toUpperCase()) });
   });
 
   test('a run may be a row a stage, under a title, with other headers and separators', async () => {
@@ -63,7 +67,7 @@ describe('tables', () => {
       { delimiter: ';' },
       spell,
     );
-    await passes({ report: `Runs of March\n\n${text}` });
+    await expectPass({ report: `Runs of March\n\n${text}` });
     expect(text.trim().split('\n')).toHaveLength(5);
   });
 });
