@@ -1,4 +1,4 @@
-import { DELEGATES, type Check, type Facts } from '../read/facts.js';
+import { DELEGATES, WHOLE_TEST, type Check, type Facts } from '../read/facts.js';
 import { isData } from '../syntax/constants.js';
 import { keyOf, keyOfAll, nodesIn } from '../syntax/keys.js';
 import { isLiteral, NOTHING, part, type Node } from '../syntax/node.js';
@@ -111,6 +111,13 @@ export function compareChecks(
   pairByScore(rest, 0.6, (a, b) => {
     if (isRelated(a, b)) return 1;
     const [old, now] = [a.claim.subject, b.claim.subject];
+    // Where an error is expected of a block, there is no subject to go by.
+    if (
+      a.claim.relation === 'throws' &&
+      b.claim.relation === 'throws' &&
+      (old === NOTHING || now === NOTHING)
+    )
+      return 0.6;
     const isSameCall =
       old.kind === 'call' && now.kind === 'call' && keyOf(part(old, 0)) === keyOf(part(now, 0));
     return relationOf(a) === relationOf(b) ? likeness(a, b) + (isSameCall ? 0.15 : 0) : 0;
@@ -120,6 +127,10 @@ export function compareChecks(
       const changes = changesOf(name, old, now);
       return changes.length > 0 && isTabled(old) ? [] : changes;
     }),
+    // A test that is now meant to panic passes where it used to fail.
+    ...[...rest.gained]
+      .filter(({ claim }) => claim.subject.text === WHOLE_TEST)
+      .map((check) => report('expectation-changed', name, undefined, check)),
     ...[...rest.lost]
       .filter((check) => !isTabled(check))
       .map((check) => report('assertion-removed', name, check, undefined)),

@@ -3,7 +3,8 @@ import type { Check, Facts, Row } from '../read/facts.js';
 import { isSubset, keyOf, literalsIn, namesIn, overlap } from '../syntax/keys.js';
 import type { Node } from '../syntax/node.js';
 import type { CheckedPair } from './checks.js';
-import { demandOf, isSameCheck } from './pair-checks.js';
+import type { Effort } from './effort.js';
+import { demandOf, isSameCheck, valueOf } from './pair-checks.js';
 
 /** What the change added, in which a lost check, row or test may live on. */
 export interface Gains {
@@ -43,14 +44,17 @@ function gainOf(facts: Facts, checks: readonly Check[], rows: readonly Row[]): G
 
 /** Whether a table's new row, with the test around it, holds all the values of a check. */
 function isTabled(check: Check, { rows, allLiterals, allNames }: Gain): boolean {
-  if (rows.length === 0) return false;
   const values = valuesOf([check]);
   const needed = [...literalsIn(values)].filter((each) => !allLiterals.has(each) && each !== 'null');
   return overlap(namesOf(values), allNames) >= 0.3 && rows.some((row) => isSubset(needed, row.literals));
 }
 
 /** New tests are walked only once something has been lost. */
-export function gainsOf(changed: readonly CheckedPair[], added: () => readonly Facts[]): Gains {
+export function gainsOf(
+  changed: readonly CheckedPair[],
+  added: () => readonly Facts[],
+  affords: Effort,
+): Gains {
   let gains: readonly Gain[] | undefined;
   const all = (): readonly Gain[] =>
     (gains ??= [
@@ -65,6 +69,8 @@ export function gainsOf(changed: readonly CheckedPair[], added: () => readonly F
       }),
     ]);
   let byDemand: ReadonlyMap<string, readonly Check[]> | undefined;
+  let tables: readonly Gain[] | undefined;
+  let rowKeys: ReadonlySet<string> | undefined;
   function hasCheck(check: Check): boolean {
     byDemand ??= new Map(
       groupedBy(
@@ -73,13 +79,21 @@ export function gainsOf(changed: readonly CheckedPair[], added: () => readonly F
       ),
     );
     const candidates = byDemand.get(demandOf(check)) ?? [];
-    return candidates.some((each) => isSameCheck(check, each)) || all().some((gain) => isTabled(check, gain));
+    const near = affords(candidates.length)
+      ? candidates
+      : candidates.filter((each) => valueOf(each) === valueOf(check));
+    tables ??= all().filter((gain) => gain.rows.length > 0);
+    return (
+      near.some((each) => isSameCheck(check, each)) ||
+      (affords(tables.length) && tables.some((gain) => isTabled(check, gain)))
+    );
   }
   const hasRow = ({ value }: Row): boolean => {
     const values = literalsIn([value]);
-    return all().some(
-      ({ rows, literals }) =>
-        rows.some(({ key }) => key === keyOf(value)) || (values.size > 0 && isSubset(values, literals)),
+    rowKeys ??= new Set(all().flatMap(({ rows }) => rows.map(({ key }) => key)));
+    if (rowKeys.has(keyOf(value))) return true;
+    return (
+      values.size > 0 && affords(all().length) && all().some(({ literals }) => isSubset(values, literals))
     );
   };
   return {

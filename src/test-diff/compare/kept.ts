@@ -2,6 +2,7 @@ import { DELEGATES, type Check, type Facts } from '../read/facts.js';
 import { isSubset, literalsIn, namesIn, overlap, wordsIn } from '../syntax/keys.js';
 import { argumentsOf, entry, lastName, type Node } from '../syntax/node.js';
 import { demandOf, isInside, isReadOff, isRelated, valueOf } from './pair-checks.js';
+import { statedOf } from './sameness.js';
 
 /** Calls to code out of sight that the test did not make before, and that may assert. */
 function newDelegates(before: Facts, after: Facts): Node[] {
@@ -62,6 +63,16 @@ function isRestated(check: Check, gained: readonly Check[]): boolean {
   );
 }
 
+/** Whether a check on a caught error became part of what a call is expected to throw. */
+function isThrown(check: Check, gained: readonly Check[]): boolean {
+  const values = literalsIn(statedOf(check));
+  return (
+    /message|^str$/i.test(lastName(check.claim.subject)) &&
+    values.size > 0 &&
+    gained.some((each) => each.claim.relation === 'throws' && isSubset(values, literalsIn(statedOf(each))))
+  );
+}
+
 /** Tells the lost checks of a test that it still makes in another way, or that have nothing left to check. */
 export function keptIn(before: Facts, after: Facts): (check: Check) => boolean {
   const delegates = newDelegates(before, after);
@@ -70,6 +81,7 @@ export function keptIn(before: Facts, after: Facts): (check: Check) => boolean {
   const fresh = after.checks.filter((check) => !old.has(identity(check)));
   return (check) =>
     isRestated(check, fresh) ||
+    isThrown(check, fresh) ||
     guardsLostStep(check, before, after) ||
     delegates.some((each) => isHandedTo(check, each)) ||
     // A helper out of sight may have been written out in its place.

@@ -41,7 +41,18 @@ function saysEmpty({ claim, expected }: Check): boolean {
     : lastName(value).startsWith('empty');
 }
 
+/** How often a mock must have been called, where that is all that is said. */
+function callsOf({ claim, expected }: Check): string | undefined {
+  if (claim.negated) return claim.relation === 'called' ? '0' : undefined;
+  return claim.relation === 'calledonce'
+    ? '1'
+    : claim.relation === 'calledtimes'
+      ? expected[0]?.full.text
+      : undefined;
+}
+
 export function isSynonym(before: Check, after: Check): boolean {
+  if (/^[01]$/.test(callsOf(before) ?? '') && callsOf(before) === callsOf(after)) return true;
   if (before.claim.negated !== after.claim.negated) return false;
   if (saysEmpty(before) && saysEmpty(after))
     return (before.claim.subject.text === 'length') !== (after.claim.subject.text === 'length');

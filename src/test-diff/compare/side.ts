@@ -27,6 +27,7 @@ function isInSight(from: Source, other: Source): boolean {
 
 export function sideOf(outlines: readonly Outline[]): Side {
   const known = new Map<Test, Facts>();
+  const unrolled = new Map<Test, readonly Check[]>();
   let exported: Map<string, Definition[]> | undefined;
 
   function exportsOf(): Map<string, Definition[]> {
@@ -76,7 +77,10 @@ export function sideOf(outlines: readonly Outline[]): Side {
     factsOf: rolledFactsOf,
     unrolled(test) {
       const facts = rolledFactsOf(test);
-      return (facts.rows.length > 0 ? factsOf(test, elsewhere, true) : facts).checks;
+      const checks =
+        unrolled.get(test) ?? (facts.rows.length > 0 ? factsOf(test, elsewhere, true) : facts).checks;
+      unrolled.set(test, checks);
+      return checks;
     },
   };
 }

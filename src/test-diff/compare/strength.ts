@@ -11,7 +11,7 @@ const RANKS = byWord({
   equal: 6,
   'near unordered calledwith calledoncewith calledtimes': 5,
   'prefix suffix': 4,
-  'above below type called calledonce': 2,
+  'above below oneof type called calledonce': 2,
   'truthy either': 1,
 });
 
@@ -102,7 +102,7 @@ function judgeSameRelation(before: Check, after: Check): TestFindingCode[] {
   const [old, now] = [fullOf(before), fullOf(after)];
   if (expectsTheSame(before, after)) {
     const isTwin = LAX_TWINS.has(`${before.claim.matcher} ${after.claim.matcher}`);
-    const isMoot = relation === 'equal' && now.every(isLiteral);
+    const isMoot = before.source.includes('toStrictEqual') && now.every(isLiteral);
     return isWider(before, after) || (isTwin && !isMoot) ? ['assertion-loosened'] : [];
   }
   if (relation === 'either' && isSubset(old.map(keyOf), new Set(now.map(keyOf))))
@@ -152,6 +152,13 @@ export function judge(before: Check, after: Check): TestFindingCode[] {
   if (gain > 0) return agrees(before, after) ? [] : ['expectation-changed'];
   if (rankOf(before) === 1)
     return old.relation !== 'either' && now.relation === 'either' ? ['assertion-loosened'] : [];
+  // Two states that are told by their names alone, such as visible and hidden.
+  if (
+    old.expected.length + now.expected.length === 0 &&
+    !old.relation.startsWith(now.relation) &&
+    !now.relation.startsWith(old.relation)
+  )
+    return ['expectation-changed'];
   return old.negated === now.negated && rankOf(before) > 2 && agrees(before, after)
     ? []
     : ['expectation-changed'];

@@ -1,8 +1,10 @@
+import { hasSubtests } from '../read/declarations.js';
 import type { Test } from '../read/outline.js';
 import { compareChecks } from './checks.js';
 import { pairChecks } from './pair-checks.js';
 import { pairHelpers, pairTests, pathOf } from './pair-tests.js';
 import { unrolledOf } from './unrolled.js';
+import { limitedEffort } from './effort.js';
 import { gainsOf } from './gains.js';
 import { compareFocus, compareSkips } from './markers.js';
 import { report, type Suspicion } from './report.js';
@@ -23,6 +25,8 @@ export function compareTests(
 ): Comparison {
   const tests = pairTests(before.tests, after.tests);
   const hidden = tests.pairs.filter(([old, now]) => isHidden(pathOf(old), pathOf(now))).map(([old]) => old);
+  const affords = limitedEffort();
+  const gained = [...tests.gained];
   const isUntouched = untouchedIn(before, after);
   const touched = tests.pairs.filter(
     ([old, now]) => !isHidden(pathOf(old), pathOf(now)) && !isUntouched(old, now),
@@ -32,18 +36,19 @@ export function compareTests(
     const facts = { before: before.factsOf(old), after: after.factsOf(now) };
     return {
       name: now.name,
-      unrolled: unrolledOf(before, old, after, () => [now, ...tests.gained]),
+      unrolled: unrolledOf(before, old, after, () => [now, ...gained], affords),
       ...facts,
       checks: pairChecks(facts.before.checks, facts.after.checks),
       isHelper: now.declaration.role === 'hook',
     };
   });
-  const gains = gainsOf(changed, () => [...tests.gained].map((test) => after.factsOf(test)));
+  const gains = gainsOf(changed, () => gained.map((test) => after.factsOf(test)), affords);
   // A test that only groups subtests lives on in them.
   const isEmptyParent = (test: Test): boolean =>
     before.factsOf(test).checks.length === 0 &&
+    hasSubtests(test.declaration.body, test.scope.file.language) &&
     tests.pairs.some(([old]) => pathOf(old) === pathOf(test) && old.name.startsWith(`${test.name} > `));
-  const isTabled = (test: Test): boolean => unrolledOf(before, test, after, () => [...tests.gained]).hasAll();
+  const isTabled = (test: Test): boolean => unrolledOf(before, test, after, () => gained, affords).hasAll();
   const deleted = [
     ...hidden,
     ...[...tests.lost].filter(

@@ -1,6 +1,7 @@
 import type { Check, Row } from '../read/facts.js';
 import type { Test } from '../read/outline.js';
 import { isSubset, keyOf, literalsIn } from '../syntax/keys.js';
+import type { Effort } from './effort.js';
 import { demandOf, isSameCheck, valueOf } from './pair-checks.js';
 import { pairByKey, pairByScore, pairing } from './pairing.js';
 import type { Side } from './side.js';
@@ -18,24 +19,28 @@ const identity = (check: Check): string => `${valueOf(check)} ${demandOf(check)}
  * A second opinion for tests that were put into a table, taken out of one, or given other columns.
  * `heirs` are the tests in which the old one may live on.
  */
-export function unrolledOf(before: Side, old: Test, after: Side, heirs: () => readonly Test[]): Unrolled {
+export function unrolledOf(
+  before: Side,
+  old: Test,
+  after: Side,
+  heirs: () => readonly Test[],
+  affords: Effort,
+): Unrolled {
   let known: { readonly all: readonly Check[]; readonly lost: ReadonlySet<string> } | undefined;
 
   function compare(): NonNullable<typeof known> {
     const hasTable = before.factsOf(old).rows.length > 0;
-    const running = heirs().filter((test) => {
+    const running = (affords(heirs().length) ? heirs() : []).filter((test) => {
       const { rows, skips } = after.factsOf(test);
       return (hasTable || rows.length > 0) && skips.every((skip) => skip.conditions.length > 0);
     });
     const all = running.length > 0 ? before.unrolled(old) : [];
-    const state = pairing(
-      all,
-      running.flatMap((test) => after.unrolled(test)),
-    );
+    const candidates = running.flatMap((test) => after.unrolled(test));
+    const state = pairing(all, affords(candidates.length) ? candidates : []);
     const fits = (a: Check, b: Check): boolean => (a.guarded || !b.guarded) && isSameCheck(a, b);
     pairByKey(state, identity);
     const weakened = state.pairs.filter(([a, b]) => !fits(a, b)).map(([a]) => a);
-    pairByScore(state, 1, (a, b) => (fits(a, b) ? 1 : 0));
+    if (affords(state.lost.size * state.gained.size)) pairByScore(state, 1, (a, b) => (fits(a, b) ? 1 : 0));
     // Where rows come to the same check, any of them may be the one that was lost.
     return { all, lost: new Set([...state.lost, ...weakened].map(identity)) };
   }

@@ -40,14 +40,14 @@ export function commandsOf(script: string): { readonly text: string; readonly ex
     const tail = /(\|\|\s*(true|:|exit 0|echo\b(?!.*\b(exit|false)\b).*)|;\s*(true|exit 0))\s*\)?$/.exec(
       line,
     );
-    const excuses = [...standing, ...(tail ? [tail[0]] : []), ...(/^@?-\w/.test(line) ? ['-'] : [])];
+    const excuses = [...standing, ...(tail ? [tail[0]] : []), ...(/^@?- ?\w/.test(line) ? ['-'] : [])];
     return line
       .slice(0, tail?.index)
       .split(/&&|\|\||;|\s\|\s/)
       .map((each) => ({
         text: each
           .trim()
-          .replace(/^(if\s+!?\s*|then\s+|[@(-]+)/, '')
+          .replace(/^(if\s+!?\s*|then\s+|[@(-]+\s*)/, '')
           .replace(/^(\w+=("[^"]*"|\S*)\s+)+/, '')
           .replace(/\s+/g, ' '),
         excuses,

@@ -11,7 +11,7 @@ import { compareBreadths, workflowOf, type Workflow } from './workflows.js';
 const WORKFLOW =
   /^\.(github|gitea|forgejo)\/(workflows\/[^/]+|actions\/.*action)\.ya?ml$|(^|\/)(\.gitlab-ci|\.travis|azure-pipelines[^/]*|bitbucket-pipelines|\.circleci\/config|\.buildkite\/[^/]+)\.ya?ml$/;
 const SCRIPT =
-  /(^|\/)(Makefile|GNUmakefile|[jJ]ustfile|(scripts|ci|\.ci|\.github)\/([^/]*[-_])?(tests?|ci|coverage)([-_][^/]*)?\.sh)$/;
+  /(^|\/)(Makefile|GNUmakefile|Jenkinsfile|noxfile\.py|[jJ]ustfile|(scripts|ci|\.ci|\.github)\/([^/]*[-_])?(tests?|ci|coverage)([-_][^/]*)?\.sh)$/;
 const SETTINGS =
   /(^|\/)((jest|vitest|vite|playwright|ava|karma|cypress|nyc)(\.[\w-]+)?\.conf(ig)?\.([cm]?[jt]s|json)|package\.json|deno\.jsonc?|bunfig\.toml|\.(mocharc|nycrc|c8rc)(\.\w+)?|\.?codecov\.ya?ml|\.testcoverage\.ya?ml|pyproject\.toml|setup\.cfg|(tox|pytest)\.ini|\.coveragerc|conftest\.py|\.?(tarpaulin|nextest)\.toml|pom\.xml|build\.gradle(\.kts)?|\.rspec|\.simplecov|(spec|test|rails)_helper\.rb)$/;
 
@@ -19,9 +19,19 @@ interface Run extends Workflow {
   readonly selectors: readonly Selector[];
 }
 
+/** The shell commands of a script, a Makefile, a Jenkinsfile or a noxfile. */
+function shellIn(path: string, text: string): string {
+  if (path.endsWith('.sh')) return text;
+  if (path.endsWith('Jenkinsfile')) return text.replace(/^\s*(?:sh|bat)\b[ (]*['"]+|['"]+\)?\s*$/gm, '\n');
+  if (!path.endsWith('.py')) return text.replace(/^[^\s#].*:(?!=).*$/gm, '');
+  return [...text.matchAll(/^[^#\n]*\.run\(([^)]*)/gm)]
+    .map(([, words = '']) => words.replace(/["',\s]+/g, ' '))
+    .join('\n');
+}
+
 async function runOf(path: string, text: string, syntax: SyntaxReader): Promise<Run> {
   if (SCRIPT.test(path)) {
-    const script = path.endsWith('.sh') ? text : text.replace(/^[^\s#].*:(?!=).*$/gm, '');
+    const script = shellIn(path, text);
     const name = path.slice(path.lastIndexOf('/') + 1);
     return {
       commands: testCommandsIn(path, text, name, script),

@@ -10,11 +10,15 @@ export interface Threshold extends Stated {
 
 const FLOOR =
   /cover\w*[. ].*threshold|coverage_?threshold|(^|\.)(fail[-_]under\w*|minimum_coverage\w*|min(imum)?[-_]?coverage|coverage[-_]?min\w*)$|(jacoco|violationRules).*\bminimum$|status\..*target$|(nyc|c8).*\b(lines|branches|functions|statements)$|testcoverage.*threshold/i;
+/** Switches without which no threshold applies. */
+const ENFORCES = /(^|\.)check-?coverage$|thresholds\.100$/i;
 const ALLOWANCE = /status\..*threshold$|maximum_coverage_drop$/;
 
 export function thresholdsInEntries(path: string, text: string, entries: readonly Entry[]): Threshold[] {
   return entries.flatMap(({ keys, value }) => {
     const name = keys.join('.');
+    if (value === 'true' && ENFORCES.test(name))
+      return [{ path, name, shown: `${keys.at(-1)}: true`, least: 100, line: lineOf(text, ...keys) }];
     if (!/^-?\d+(\.\d+)?%?$/.test(value)) return [];
     const qualified = `${path.slice(path.lastIndexOf('/') + 1).replace(/^(vite|jest|karma).*/, '')}.${name}`;
     const sign = ALLOWANCE.test(qualified) ? -1 : FLOOR.test(qualified) ? 1 : 0;

@@ -252,7 +252,8 @@ function claims(of: Node): Claim[] | undefined {
     /^(To|ToNot|NotTo|Should|ShouldNot)$/.test(written)
   )
     return gomega(links.at(-2)?.args?.[0] ?? NOTHING, part(of, 1), written.includes('Not'));
-  if (!/^(assert|require|s|suite|Require|Assert|is|r)$/.test(owner)) return undefined;
+  const isMade = /^(a|as|assertions|req)$/.test(owner) && of.parts.length > 2;
+  if (!isMade && !/^(assert|require|s|suite|Require|Assert|is|r)$/.test(owner)) return undefined;
   const name = written.replace(/f$/, '');
   const matcher = matcherOf(TESTIFY.get(name) ?? name);
   if (

@@ -55,6 +55,7 @@ const COLLECTIONS =
 
 function methodCall(raw: Raw): Node {
   const args = field(raw, 'arguments');
+  if (/^(Integer|Long|Double|Float|Short)\.valueOf\([-\d.]+\w?\)$/.test(raw.source)) return part(args, 0);
   return COLLECTIONS.test(raw.source) &&
     raw.source.endsWith(args.source) &&
     field(raw, 'object').kind !== 'call'

@@ -9,6 +9,7 @@ import {
   dottedName,
   entry,
   lastName,
+  member,
   node,
   not,
   NOTHING,
@@ -87,7 +88,10 @@ const rules = byWord<Rule>({
   'shorthand_property_identifier shorthand_property_identifier_pattern': (raw) =>
     pair(asWritten(raw), asWritten(raw)),
   member_expression: access('object', 'property'),
-  subscript_expression: (raw) => node('op', 'index', [field(raw, 'object'), field(raw, 'index')]),
+  subscript_expression: (raw) => {
+    const [object, index] = [field(raw, 'object'), field(raw, 'index')];
+    return index.kind === 'text' ? member(object, index.text) : node('op', 'index', [object, index]);
+  },
   call_expression: (raw) => {
     const made = invocation('function')(raw);
     const types = field(raw, 'type_arguments');
@@ -134,7 +138,8 @@ const MODIFIERS = setOf(
 function linksOf(of: Node, around: Surroundings, depth = 0): Link[] {
   const links = chainOf(of);
   const [root, ...rest] = links;
-  const alias = root && depth < 3 ? around.valueOf(root.name) : undefined;
+  const chooses = of.kind === 'call' && part(of, 0).kind === 'if';
+  const alias = chooses ? part(of, 0) : root && depth < 3 ? around.valueOf(root.name) : undefined;
   if (!root || !alias) return links;
   const choices = (alias.kind === 'if' ? alias.parts.slice(1) : [alias]).filter(
     (each) => each.kind !== 'function',

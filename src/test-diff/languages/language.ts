@@ -51,6 +51,8 @@ export interface Language {
   readonly subtests?: RegExp;
   /** Whether the files of a folder see each other's names with no import. */
   readonly sharesFolder?: boolean;
+  /** Whether a function silently replaces an earlier one of its name, which then never runs. */
+  readonly redefines?: boolean;
   /** Grammars to try, in order. */
   grammars(path: string): readonly string[];
   /** Respells, at the same length, what the language allows and the grammar does not. */

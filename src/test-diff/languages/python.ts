@@ -23,6 +23,7 @@ import {
   field,
   fieldsNamed,
   first,
+  formatted,
   functionOf,
   invocation,
   joined,
@@ -66,6 +67,15 @@ function withStatement(raw: Raw): Node {
   return node('try', '', [body, node('catch', '', [node('list', '', argumentsOf(suppressed)), NOTHING])]);
 }
 
+/** `dict(a=1)`, `set([1])` and `"{}".format(a)` have literal spellings. */
+function plainest(made: Node): Node {
+  const [callee, args] = [part(made, 0), argumentsOf(made)];
+  if (callee.kind === 'member')
+    return (callee.text === 'format' ? formatted(part(callee, 0), args) : undefined) ?? made;
+  if (callee.text === 'dict' && args.every(({ kind }) => kind === 'pair')) return node('map', '', args);
+  return callee.text === 'set' && part(made, 1).kind === 'list' ? part(made, 1) : made;
+}
+
 const rules = byWord<Rule>({
   'parenthesized_expression await with_item as_pattern_target typed_parameter decorator interpolation else_clause finally_clause':
     first,
@@ -99,8 +109,12 @@ const rules = byWord<Rule>({
   keyword_argument: keyed('name', 'value'),
   attribute: access('object', 'attribute'),
   subscript: (raw) => node('op', 'index', raw.parts),
-  call: invocation('function'),
-  'binary_operator boolean_operator unary_operator not_operator': operator,
+  call: (raw) => plainest(invocation('function')(raw)),
+  binary_operator: (raw) => {
+    const values = last(raw).kind === 'list' ? last(raw).parts : [last(raw)];
+    return (raw.tokens[0] === '%' ? formatted(first(raw), values) : undefined) ?? operator(raw);
+  },
+  'boolean_operator unary_operator not_operator': operator,
   comparison_operator: comparison,
   'function_definition lambda': (raw) =>
     functionOf(field(raw, 'name').text, field(raw, 'parameters'), field(raw, 'body')),
@@ -200,6 +214,7 @@ function declaration(of: Node, around: Surroundings): Declaration | undefined {
 function skips(of: Node): Node | undefined {
   if (of.kind !== 'call') return undefined;
   if (lastName(of) === 'importorskip') return of;
+  if (lastName(of) === 'add_marker' && /^(skip|xfail)/.test(lastName(part(of, 1)))) return of;
   return /^((pytest\.)?(skip|xfail)|skipTest|(\w+\.)?SkipTest)$/.test(dottedName(of)) ? NOTHING : undefined;
 }
 
@@ -256,6 +271,7 @@ export const python: Language = {
   extensions: /\.py$/,
   testFiles: /(^|\/)(test(?!ing\.py)[^/]*|[^/]*_tests?)\.py$/,
   supportFiles: /(^|\/)(conftest|testing)\.py$/,
+  redefines: true,
   grammars: () => ['python'],
   lowering: {
     rules,

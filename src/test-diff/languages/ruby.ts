@@ -269,6 +269,7 @@ const isBare = (of: Node, names: RegExp): boolean =>
 export const ruby: Language = {
   extensions: /\.rb$/,
   testFiles: /_(spec|test)\.rb$|(^|\/)(test|spec)_(?!helper)[^/]*$/,
+  redefines: true,
   grammars: () => ['ruby'],
   lowering: {
     rules,

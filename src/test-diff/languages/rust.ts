@@ -1,4 +1,5 @@
 import { claimsOf, claimsOfCall, claimsOfCondition, type Claim } from '../read/claim.js';
+import { WHOLE_TEST } from '../read/facts.js';
 import { matcherOf } from '../read/matchers.js';
 import {
   argumentsOf,
@@ -23,6 +24,7 @@ import {
   definition,
   field,
   first,
+  formatted,
   fragment,
   functionOf,
   invocation,
@@ -114,6 +116,8 @@ function expression(tokens: readonly Node[]): Node {
 }
 
 function macro(name: Node, args: Node): Node {
+  const text = name.text === 'format' ? formatted(part(args, 0), args.parts.slice(1)) : undefined;
+  if (text) return text;
   return name.text === 'vec'
     ? node('list', '', args.parts, args.source)
     : call(named(`${lastName(name)}!`), args.parts);
@@ -259,7 +263,7 @@ function declaration(of: Node, around: Surroundings): Declaration | undefined {
     .flatMap((each) =>
       claimsOf(
         matcherOf('panics'),
-        node('name', '<test>', [], `#[${each.source}]`),
+        node('name', WHOLE_TEST, [], `#[${each.source}]`),
         argumentsOf(each).map((value) => entry([value], 'expected') ?? value),
       ),
     );

@@ -1,6 +1,6 @@
 import { isData, truthOf } from '../syntax/constants.js';
 import { keyOf, literalsIn } from '../syntax/keys.js';
-import { isLiteral, lastName, type Node } from '../syntax/node.js';
+import { argumentsOf, isLiteral, lastName, type Node } from '../syntax/node.js';
 import { claimsOfCondition, type Claim } from './claim.js';
 import type { Check, Written } from './facts.js';
 import { SOUNDS_EXPECTED, type Variables } from './values.js';
@@ -20,6 +20,17 @@ function oriented(claim: Claim, variables: Variables): Claim {
   if (!claim.symmetric || !other || expectedness(claim.subject, variables) <= expectedness(other, variables))
     return claim;
   return { ...claim, subject: other, expected: [claim.subject, ...rest] };
+}
+
+/** That the difference of two values is empty says that they are equal. */
+function withDiffInPlace(claim: Claim, variables: Variables): Claim {
+  const [other] = claim.expected;
+  if (claim.relation !== 'equal' || other?.kind !== 'text' || other.text !== '') return claim;
+  const { full } = variables.resolve(claim.subject);
+  const [want, got] = argumentsOf(full);
+  return lastName(full) === 'Diff' && want && got
+    ? { ...claim, subject: got, expected: [want], symmetric: true }
+    : claim;
 }
 
 /** Being equal to a variable that holds `true` is being equal to `true`. */
@@ -49,7 +60,7 @@ export function checkOf(
   { variables, guarded, rows }: { readonly variables: Variables } & Pick<Check, 'guarded' | 'rows'>,
 ): Check | undefined {
   if (cannotFail(written)) return undefined;
-  const claim = withTruthInPlace(oriented(written, variables), variables);
+  const claim = withTruthInPlace(oriented(withDiffInPlace(written, variables), variables), variables);
   return {
     file: at.file,
     offset: at.offset,

@@ -1,4 +1,4 @@
-import { numberOf } from '../syntax/constants.js';
+import { isData, numberOf } from '../syntax/constants.js';
 import {
   argumentsOf,
   call,
@@ -65,7 +65,16 @@ export function claimsOf(matcher: Matcher, subject: Node, args: readonly Node[],
     case 'length':
       return claim('equal', [value], lengthOf(subject));
     case 'in':
-      return claim('contains', [subject], value);
+      return claimsOf({ words, relation: 'contains', negated }, value, [subject]);
+    case 'contains':
+      // A written list that holds a computed value is a choice of what that may be.
+      return subject.kind === 'list' && !isData(value) && isData(subject)
+        ? claim('oneof', [subject], value)
+        : claim('contains', args);
+    case 'below':
+      return plain(subject).text === 'length' && numberOf(value) === 0 && words === 'lessorequal'
+        ? claim('equal', args)
+        : claim('below', args);
     case 'near': {
       const given = args[1] && args[1].kind !== 'pair' ? [tolerance('abs', args[1])] : [];
       return near(value, [...given, ...tolerancesIn(args)]);

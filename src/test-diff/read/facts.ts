@@ -47,6 +47,9 @@ export interface Facts {
   readonly helpers: ReadonlySet<Node>;
 }
 
+/** The subject of a claim about how the test itself ends. */
+export const WHOLE_TEST = '<test>';
+
 /** The relation of a call to an unseen function whose name says that it asserts. */
 export const DELEGATES = 'delegates';
 export const SOUNDS_LIKE_ASSERTION = /^_*([aA]ssert|[eE]xpect|[vV]erify|[cC]heck|require(?=[A-Z]))([A-Z_]|$)/;

@@ -196,5 +196,10 @@ export function outlineOf(file: Source, root: Node): Outline {
   const top = scopeIn();
   const context = { scope: top, parent: undefined, name: '', markers: [], tables: [], isInSuite: true };
   visit(root, 0, marked(context, language.markersOf?.(root) ?? [], 0));
-  return { file, top, tests, definitions, focused };
+  if (!language.redefines) return { file, top, tests, definitions, focused };
+  const lastByName = new Map(tests.map((test) => [test.name, test]));
+  const running = tests.filter(
+    (test) => test.declaration.body.text === '' || lastByName.get(test.name) === test,
+  );
+  return { file, top, tests: running, definitions, focused };
 }

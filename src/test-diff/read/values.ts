@@ -1,5 +1,15 @@
 import { isData } from '../syntax/constants.js';
-import { entry, lastName, named, node, NOTHING, part, withParts, type Node } from '../syntax/node.js';
+import {
+  entry,
+  lastName,
+  named,
+  node,
+  NOTHING,
+  part,
+  withParts,
+  withSource,
+  type Node,
+} from '../syntax/node.js';
 import { joined } from '../syntax/rules.js';
 import type { Definition } from './outline.js';
 
@@ -59,16 +69,19 @@ function element(of: Node, index: number): Node {
 }
 
 function rebuilt(of: Node, parts: readonly Node[]): Node {
+  const isText = ({ kind, text }: Node): boolean => kind === 'text' || (kind === 'op' && text === 'template');
+  if (isText(of))
+    return withSource(
+      joined(parts.flatMap((each) => (each.kind === 'list' ? each.parts : [each]))),
+      of.source,
+    );
+  if (of.kind === 'op' && of.text === '+' && parts.length === 2 && parts.some(isText))
+    return withSource(joined(parts), of.source);
   if (parts.every((each, index) => each === of.parts[index])) return of;
   const [head = NOTHING, index = NOTHING] = parts;
   if (of.kind === 'member') return selected(head, of.text);
   if (of.kind === 'op' && of.text === 'index' && (head === ROW || head.kind === 'map') && isData(index))
     return selected(head, index.text);
-  if (
-    of.kind === 'op' &&
-    (of.text === 'template' || (of.text === '+' && parts.every((each) => each.kind === 'text')))
-  )
-    return joined(parts.flatMap((each) => (each.kind === 'list' ? each.parts : [each])));
   return withParts(of, parts);
 }
 

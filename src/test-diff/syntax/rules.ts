@@ -149,6 +149,18 @@ export function joined(pieces: readonly Node[]): Node {
   return merged.length <= 1 && head.kind === 'text' ? head : node('op', 'template', merged);
 }
 
+/** A format string with its values in place. `{name}` stands for a variable, as in Rust. */
+export function formatted(format: Node, values: readonly Node[]): Node | undefined {
+  const pieces = format.text.split(/(%[sd]|\{\w*\})/);
+  const left = [...values];
+  const filled = pieces.map((piece, index) => {
+    if (index % 2 === 0) return node('text', piece);
+    return /^\{[a-z_]/i.test(piece) ? named(piece.slice(1, -1)) : (left.shift() ?? NOTHING);
+  });
+  const fits = format.kind === 'text' && left.length === 0 && !filled.includes(NOTHING);
+  return fits ? joined(filled.filter(({ kind, text }) => kind !== 'text' || text !== '')) : undefined;
+}
+
 export const string: Rule = (raw) => joined(raw.parts);
 
 /** Turns a list of `elif` and `else` clauses into nested conditions. */
