@@ -13,21 +13,19 @@ export type { RecordAttemptOptions } from './options/attempt-record.js';
 export type { AuditOptions } from './options/audit.js';
 export type { CheckOptions } from './options/claims.js';
 export type { CompareOptions } from './options/compare.js';
-export type { DoneGateOptions } from './options/done-gate.js';
+export type { DoneGateOptions as GateDoneOptions } from './options/done-gate.js';
 export type { ExplainOptions } from './options/explain.js';
 export type { GateTestsOptions } from './options/gate-tests.js';
 export type { InitOptions } from './options/init.js';
 export type { RecordIterationOptions } from './options/iteration-record.js';
-export type { LoopGateOptions } from './options/loop-gate.js';
+export type { LoopGateOptions as GateLoopOptions } from './options/loop-gate.js';
 export type { MergeOptions } from './options/merge.js';
 export type { RedactOptions } from './options/redact.js';
 export type { AttestOptions, RecordRunOptions } from './options/run-record.js';
-export type { StallGateOptions } from './options/stall-gate.js';
+export type { StallGateOptions as GateStallOptions } from './options/stall-gate.js';
 export type { VerifyOptions } from './options/verify.js';
 export type { Style } from './outputs/output.js';
 export type { Result } from './render.js';
-export type { Initialised } from './reproduce/init/init.js';
-export type { AuditWithRows } from './reproduce/rows/audit-with-rows.js';
 
 /** A function whose code is loaded at its first call, so that a gate starts without what it does not use. */
 function lazy<Args extends unknown[], Value>(

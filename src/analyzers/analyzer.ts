@@ -19,8 +19,8 @@ export interface MetricSpec {
   readonly limit: string;
   /** It rests on a field that an export can overwrite after the cutoff. */
   readonly asExported?: true;
-  /** The terminal summary leaves it out. */
-  readonly isMinor?: true;
+  /** A summary leaves it out: always, or where a zero would only say that nothing was declared. */
+  readonly isMinor?: true | 'at-zero';
 }
 
 export interface FindingSpec {

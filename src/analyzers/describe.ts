@@ -22,8 +22,11 @@ function factsOf({ code: _code, commit, path: _path, line: _line, ...facts }: Fi
 function sectionOf(id: string, analyzer: Analyzer, report: Report): Section {
   const figures = Object.entries(analyzer.metrics).flatMap(([metricId, spec]): Figure[] => {
     const metric = report.metrics[metricId];
-    const { label, method, limit, isMinor = false } = spec;
-    return metric ? [{ ...metric, id: metricId, label, method, limit, isMinor }] : [];
+    if (!metric) return [];
+    const { label, method, limit } = spec;
+    const lacksInput = metric.reason?.startsWith('not measurable without') ?? false;
+    const isMinor = lacksInput || (spec.isMinor === 'at-zero' ? metric.value === 0 : spec.isMinor === true);
+    return [{ ...metric, id: metricId, label, method, limit, isMinor }];
   });
   const tables = Object.entries(analyzer.tables).flatMap(([tableId, view]): ShownTable[] => {
     const table = report.tables[tableId];
@@ -37,7 +40,12 @@ function sectionOf(id: string, analyzer: Analyzer, report: Report): Section {
       { finding, level: spec.level, meaning: spec.meaning, message: (spec.describe ?? factsOf)(finding) },
     ];
   });
-  return { id, title: analyzer.title, figures, tables, findings };
+  return { id, title: analyzer.title, headlines: analyzer.headlines(report), figures, tables, findings };
+}
+
+/** A section that knows nothing is left to the list of what was not measured. */
+function saysSomething({ figures, findings }: Section): boolean {
+  return findings.length > 0 || figures.some(({ value }) => value !== null);
 }
 
 function pinned({ subject, digest }: Report): [string, string][] {
@@ -76,7 +84,8 @@ function notMeasured({ subject }: Report, sections: readonly Section[]): string[
   const byReason = groupedBy([...unknown, ...analyzers], ({ reason }) => reason ?? 'unknown');
   const lines = byReason.map(([reason, items]) => `${labelsOf(items)}: ${reason}.`);
   const { only } = subject.options;
-  return Array.isArray(only) ? [...lines, 'Other analyzers: left out by --only.'] : lines;
+  if (Array.isArray(only)) return [...lines, 'Other analyzers: left out by --only.'];
+  return lines.length > 0 ? lines : ['Nothing: every analyzer had its input.'];
 }
 
 export function describeReport(report: Report): Document {
@@ -90,11 +99,11 @@ export function describeReport(report: Report): Document {
   return {
     kind: 'report',
     title: typeof options.title === 'string' ? options.title : 'recount audit',
-    headlines: ran.flatMap(([, analyzer]) => analyzer.headlines(report)),
+    headlines: sections.flatMap(({ headlines = [] }) => headlines),
     facts: pinned(report),
     command: `recount verify report.json${'commits' in methods || report.subject.commit ? ' --repo path/to/clone' : ''}`,
     warnings: remarksAt('warning'),
-    sections,
+    sections: sections.filter(saysSomething),
     notes: [
       { title: 'About the inputs', items: remarksAt('note') },
       { title: 'What these numbers cannot prove', items: ran.flatMap(([, { caveats }]) => caveats) },

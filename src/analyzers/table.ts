@@ -6,10 +6,10 @@ import { identity } from './identity/analyzer.js';
 import { latency } from './latency.js';
 import { loop } from './loop/analyzer.js';
 import { prs } from './prs.js';
-import { runs } from './runs/analyzer.js';
 import { review } from './review/analyzer.js';
-import { tests } from './tests.js';
+import { runs } from './runs/analyzer.js';
 import { stall } from './stall/analyzer.js';
+import { tests } from './tests.js';
 
 /** Every analyzer, by the id that `--only` takes, in the order of a report. */
 export const ANALYZERS: Readonly<Record<string, Analyzer>> = {
@@ -19,9 +19,9 @@ export const ANALYZERS: Readonly<Record<string, Analyzer>> = {
   identity,
   review,
   controls,
+  stall,
   done,
   runs,
-  stall,
   tests,
   loop,
 };

@@ -6,7 +6,7 @@ import { invalid, type RecountError } from '../model/errors.js';
 import { didYouMean } from '../model/suggest.js';
 import { wordsOf, type Command } from './command.js';
 import { flagName, flagsOf, type Flag } from './flags.js';
-import { COMMANDS } from './table.js';
+import { COMMANDS, GROUPS } from './table.js';
 
 export type Parsed =
   | { readonly help: string }
@@ -40,8 +40,16 @@ function overview(group?: string): string {
   const listed = Object.entries(COMMANDS).filter(
     ([usage]) => group === undefined || wordsOf(usage)[0] === group,
   );
-  const widest = Math.max(...listed.map(([usage]) => usage.length));
-  const lines = listed.map(([usage, [summary]]) => `  recount ${usage.padEnd(widest)}  ${summary}`);
+  // Among all commands, a large group takes one line.
+  const summaries = new Map(
+    listed.map(([usage, [summary]]): readonly [string, string] => {
+      const [first = ''] = wordsOf(usage);
+      const whole = group === undefined ? GROUPS[first] : undefined;
+      return whole === undefined ? [usage, summary] : [`${first} <kind>`, whole];
+    }),
+  );
+  const widest = Math.max(...[...summaries.keys()].map((usage) => usage.length));
+  const lines = [...summaries].map(([usage, summary]) => `  recount ${usage.padEnd(widest)}  ${summary}`);
   const foot = 'With no command, recount runs audit. `recount <command> --help` has options and examples.';
   return [`${manifest.description}.`, '', ...lines, '', foot, EXIT_CODES].join('\n');
 }

@@ -13,6 +13,10 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   'merge <report...>': ['Many repositories as one report', () => import('./merge.js')],
   'init [repo]': ['Write a pinned config, and print the export commands', () => import('./init.js')],
   'gate done [repo]': ['Say whether the evidence proves that a run is done', () => import('./gate-done.js')],
+  'gate tests [repo]': [
+    'Fail a change that weakens tests with no reason and review',
+    () => import('./gate-tests.js'),
+  ],
   'gate stall [repo]': [
     'Say whether an agent may be opened on a task again',
     () => import('./gate-stall.js'),
@@ -20,10 +24,6 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   'gate loop [repo]': ['Say whether a loop should go on or stop', () => import('./gate-loop.js')],
   'record attempt': ['Add one attempt to a ledger', () => import('./record-attempt.js')],
   'record iteration': ['Add one iteration to a ledger', () => import('./record-iteration.js')],
-  'gate tests [repo]': [
-    'Fail a change that weakens tests with no reason and review',
-    () => import('./gate-tests.js'),
-  ],
   ...RECORD_RUN_COMMANDS,
   'attest <stage>': ['Sign a recorded stage of a run', () => import('./attest.js')],
   'hook claude-code': ['Run the gates as Claude Code hooks', () => import('./hook-claude-code.js')],
@@ -31,4 +31,9 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
     'Print a completion script for bash, zsh or fish',
     async () => ({ command: (await import('./completion.js')).completionOf(COMMANDS) }),
   ],
+};
+
+/** Groups that the overview sums up in one line. */
+export const GROUPS: Readonly<Record<string, string>> = {
+  record: 'Add an attempt, an iteration or a stage of a run to its ledger',
 };

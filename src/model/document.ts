@@ -44,6 +44,8 @@ export interface ShownFinding {
 export interface Section {
   readonly id: string;
   readonly title: string;
+  /** Those of the document's headlines that are about it. */
+  readonly headlines?: readonly string[];
   readonly figures: readonly Figure[];
   readonly tables: readonly ShownTable[];
   readonly findings: readonly ShownFinding[];

@@ -24,9 +24,16 @@ interface Page {
   /** How many rows of a table, and findings of a code, are shown. */
   readonly mostRows: number;
   readonly mostFindings: number;
+  /** Each section has its figures, one table and a count of its findings. */
+  readonly isOverview: boolean;
 }
 
 type Block = readonly string[];
+
+/** A report of more sections than this would run to hundreds of lines in full. */
+const MOST_FULL_SECTIONS = 7;
+const OVERVIEW_NOTE =
+  'This is an overview. --only <analyzer> shows one section in full, and --out <dir> writes the whole report.';
 
 const LEVEL_COLOURS = { error: 'red', warning: 'yellow', note: 'dim' } as const;
 const OUTCOME_COLOURS = { pass: 'green', fail: 'red', unknown: 'yellow' } as const;
@@ -77,10 +84,17 @@ function findingsBlock({ code, level, meaning, lines }: FindingGroup, page: Page
 }
 
 function sectionBlocks({ title, figures, tables, findings }: Section, page: Page): Block[] {
+  const head = [
+    ...(title === '' ? [] : [page.paint('bold', printable(title))]),
+    ...figuresBlock(figures, page),
+  ];
+  const shown = tables.map((table) => tableBlock(table, page)).filter((block) => block.length > 0);
+  const groups = findingGroups(findings);
+  if (!page.isOverview) return [head, ...shown, groups.flatMap((group) => findingsBlock(group, page))];
+  const counts = groups.map(({ code, lines }) => `${readableNumber(lines.length)} ${code}`).join(', ');
   return [
-    [...(title === '' ? [] : [page.paint('bold', printable(title))]), ...figuresBlock(figures, page)],
-    ...tables.map((table) => tableBlock(table, page)),
-    findingGroups(findings).flatMap((group) => findingsBlock(group, page)),
+    [...head, ...(counts === '' ? [] : wrapped(counts, page.width, '  Findings: '))],
+    ...shown.slice(0, 1),
   ];
 }
 
@@ -98,6 +112,7 @@ function blocks(document: Document, page: Page): Block[] {
     ),
     aligned(facts, () => false),
     ...document.sections.flatMap((section) => sectionBlocks(section, page)),
+    page.isOverview ? wrapped(OVERVIEW_NOTE, width, '').map((line) => paint('dim', line)) : [],
     ...document.notes.map((notes) => [
       paint('bold', printable(notes.title)),
       ...notes.items.flatMap((item) => wrapped(item, width, '  - ')),
@@ -109,7 +124,8 @@ export const output: Output = ({ document }, { color = false, width = 100 }) => 
   // A report is a summary, with the rest in its files. Anything else is read for its rows.
   const caps =
     document.kind === 'report' ? { mostRows: 6, mostFindings: 3 } : { mostRows: 200, mostFindings: 200 };
-  const filled = blocks(document, { paint: painter(color), width, ...caps }).filter(
+  const isOverview = document.sections.length > MOST_FULL_SECTIONS;
+  const filled = blocks(document, { paint: painter(color), width, isOverview, ...caps }).filter(
     (block) => block.length > 0,
   );
   return `${filled.map((block) => block.join('\n')).join('\n\n')}\n`;

@@ -20,10 +20,12 @@ test.each(Object.keys(COMMANDS))('%s has help, with examples that it accepts', a
   }
 });
 
-test('the overview lists every command, and --version prints one', () => {
+test('the overview, or that of its group, lists every command, and --version prints one', () => {
   const { status, stdout } = recount(['--help']);
   expect(status).toBe(0);
-  for (const usage of Object.keys(COMMANDS)) expect(stdout).toContain(`recount ${usage}`);
+  expect(stdout).toContain('recount record <kind>');
+  const listed = stdout + recount(['record', '--help']).stdout;
+  for (const usage of Object.keys(COMMANDS)) expect(listed).toContain(`recount ${usage}`);
   expect(recount(['--version']).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
 });
 

@@ -48,7 +48,8 @@ function classMeasures(kind: 'commits' | 'prs', noun: string): [string, Measure<
       aggregate: 'tally',
       method: `Of ${total}, those that ${CLASS_TEXTS[name].rule}.`,
       limit: CLASS_TEXTS[name].limit,
-      ...(name !== 'agent' && (kind === 'prs' || name === 'shared' || name === 'human') && { isMinor: true }),
+      ...((name === 'shared' || name === 'human') && { isMinor: 'at-zero' }),
+      ...(name !== 'agent' && kind === 'prs' && { isMinor: true }),
       of: (attribution) => attribution.class === name,
     },
   ]);

@@ -77,7 +77,7 @@ export function testTables(changes: readonly JudgedLanding[], tz: string): Recor
 const kinds = Object.fromEntries(
   ['changes', 'findings', ...OUTCOMES].map((name) => [name, 'count' as const]),
 );
-const values = ['unjustified', 'justified'];
+const values = ['justified', 'unjustified'];
 
 export const TEST_TABLES: Readonly<Record<string, TableView>> = {
   'tests.by_kind': {

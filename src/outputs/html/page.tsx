@@ -20,6 +20,29 @@ function List({ items, style }: { items: readonly string[]; style?: string }): V
   );
 }
 
+/** In a report, each sentence stands beside a link to the section that it sums up. */
+function Headlines({ document: { headlines, sections } }: { document: Document }): VNode {
+  const led = sections.filter((section) => section.headlines?.some((text) => headlines.includes(text)));
+  const loose = headlines.filter((text) => !led.some((section) => section.headlines?.includes(text)));
+  return (
+    <>
+      <List style="headlines" items={loose} />
+      {led.length > 0 && (
+        <dl class="leads">
+          {led.map(({ id, title, headlines: own = [] }) => (
+            <div>
+              <dt>
+                <a href={`#${id}`}>{title}</a>
+              </dt>
+              <dd>{printable(own.filter((text) => headlines.includes(text)).join(' '))}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
+    </>
+  );
+}
+
 function Pinned({ document: { kind, facts, command } }: { document: Document }): VNode | null {
   if (facts.length === 0) return null;
   return (
@@ -62,7 +85,7 @@ function Page({ document }: { document: Document }): VNode {
           <header>
             {outcome && <p class={`outcome ${outcome}`}>{OUTCOMES[outcome]}</p>}
             <h1>{printable(title)}</h1>
-            <List style="headlines" items={document.headlines} />
+            <Headlines document={document} />
             <List style="warnings" items={document.warnings} />
           </header>
           <Pinned document={document} />

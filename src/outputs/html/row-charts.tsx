@@ -52,11 +52,13 @@ export function totalOf(row: Row | undefined, columns: readonly string[]): numbe
   return columns.reduce((sum, column) => sum + numberIn(row, column), 0);
 }
 
-export const rankedBars: Draw<'bars'> = ({ rows }, { label, values }) => {
+export const rankedBars: Draw<'bars'> = ({ rows, kinds }, { label, values }) => {
+  const noteOf = (row: Row): string =>
+    readableCell({ total: totalOf(row, values) }, 'total', kinds?.[values[0] ?? ''] ?? 'count');
   const largest = rows.reduce((most, row) => Math.max(most, totalOf(row, values)), 0);
   if (largest === 0) return undefined;
   const lines = rows.map((row) => (
-    <Line label={readableCell(row, label)} note={readableNumber(totalOf(row, values))}>
+    <Line label={readableCell(row, label)} note={noteOf(row)}>
       {values.map(
         (column, index) =>
           numberIn(row, column) > 0 && (

@@ -108,7 +108,9 @@ function Findings({ group, isReport }: { group: FindingGroup; isReport: boolean 
 }
 
 export function SectionView({ section, kind }: { section: Section; kind: Document['kind'] }): VNode {
-  const tables = section.tables.filter(({ rows }) => rows.length > 0);
+  const filled = section.tables.filter(({ rows }) => rows.length > 0);
+  const isFolded = ({ chart, brief }: ShownTable): boolean => !chart && !brief;
+  const tables = [...filled.filter((table) => !isFolded(table)), ...filled.filter(isFolded)];
   return (
     <section id={section.id}>
       {section.title !== '' && <h2>{printable(section.title)}</h2>}

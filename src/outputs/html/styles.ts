@@ -29,6 +29,8 @@ footer h2 { font-size: 1.1rem; margin-bottom: 0 } footer li { margin: .3rem 0 }
 .outcome { font-weight: 700; margin: 0 0 .4rem } .pass { color: var(--good) } .fail { color: var(--bad) } .unknown { color: var(--warn) }
 .headlines { font-size: 1.12rem } .headlines li { margin: .45rem 0 }
 .headlines:has(li:only-child) { list-style: none; padding: 0 }
+.leads { display: block; font-size: 1.05rem } .leads dt { font-size: .88rem; font-weight: 600 } .leads a { text-decoration: none }
+.leads div { display: grid; grid-template-columns: 9.5rem 1fr; align-items: baseline; padding: .5rem 0; border-top: 1px solid var(--rule) }
 .warnings { list-style: none; padding: .4rem 1rem; border-left: 4px solid #e69f00; background: var(--panel) }
 .warnings li { margin: .3rem 0 } .warnings li::before { content: "Warning: "; font-weight: 700 }
 .pinned { background: var(--panel); border-radius: 8px; padding: 1rem 1.25rem; margin-top: 1.75rem; font-size: .88rem }
@@ -46,7 +48,9 @@ dt { color: var(--soft) } dd { margin: 0 }
 .figure.none b { font-weight: 400; font-size: 1.1rem; color: var(--soft) }
 .figure p { font-size: .85rem; margin: .5rem 0 0 }
 .fold { margin-top: .7rem } .fold > summary { font-size: .88rem; color: var(--link) }
-.scroll { overflow-x: auto; margin-top: .4rem }
+/* A shadow shows that a table goes on to the right. The cover scrolls with the table, and hides it at the end. */
+.scroll { overflow-x: auto; margin-top: .4rem; background: linear-gradient(var(--page), var(--page)) right / 1.25rem 100% no-repeat local,
+  linear-gradient(to left, #8888, transparent) right / 1rem 100% no-repeat }
 table { border-collapse: collapse; min-width: 100%; font-size: .88rem; font-variant-numeric: tabular-nums }
 th, td { text-align: left; vertical-align: top; padding: .35rem 1rem .35rem 0; border-bottom: 1px solid var(--rule); white-space: nowrap }
 th { color: var(--soft); font-weight: 600; white-space: normal; overflow-wrap: normal; vertical-align: bottom }
@@ -81,6 +85,7 @@ const CHARTS = `
 .rows { display: grid; grid-template-columns: fit-content(38%) 1fr auto; gap: .35rem .75rem; align-items: center; font-size: .86rem }
 .track { display: flex; min-width: 0 } .track i { height: 1.1rem; min-width: 2px } .track .lost { background: var(--panel); min-width: 0 }
 .rows .note { text-align: right; white-space: nowrap }
+.strips .rows { grid-template-columns: fit-content(38%) auto auto; justify-content: start }
 .strips .track { flex-wrap: wrap; gap: 3px } .track .cell { width: 1.1rem }
 .is-yes { background: var(--blue); border-radius: 50% !important } .is-no { background: #e69f00; border-radius: 2px }
 .is-unknown { border: 1.5px dashed var(--soft); border-radius: 2px }
@@ -90,7 +95,7 @@ const CHARTS = `
 const SMALL_AND_PRINT = `
 @media screen and (max-width: 36rem) {
   main { padding: 1.5rem 1rem } h1 { font-size: 1.45rem } .headlines { font-size: 1rem }
-  dl { display: block } dd { margin-bottom: .4rem }
+  dl, .leads div { display: block } .leads { font-size: 1rem } .leads dd { margin: 0 } dd { margin-bottom: .4rem }
   .figures { grid-template-columns: 1fr 1fr } .figure[open] { grid-column: 1 / -1 } .figure b { font-size: 1.25rem }
   .figure small { display: block } .figure summary::after { content: "ⓘ" }
   .chart { font-size: .72rem } .plot { height: 10rem; margin-left: 2.6rem } .spare { display: none }
