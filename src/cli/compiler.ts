@@ -1,0 +1,12 @@
+// V8's flags hold for the whole process, so only the command line sets them, never the library.
+import { setFlagsFromString } from 'node:v8';
+
+/** One change is parsed before an optimized grammar is ready, so optimizing it is wasted work. */
+export function tuneForOneChange(): void {
+  setFlagsFromString('--liftoff-only');
+}
+
+/** The readers of syntax trees are recursive, and inlining them costs the compiler more than it saves. */
+export function tuneForBacktest(): void {
+  setFlagsFromString('--no-turbo-inlining');
+}
