@@ -2,6 +2,7 @@ import { auditWithRows } from '../index.js';
 import { auditOptions } from '../options/audit.js';
 import { outputOptions, rowsOption } from '../options/output.js';
 import { defineCommand } from './command.js';
+import { tuneForBacktest } from './compiler.js';
 import { configOption, configured } from './configured.js';
 import { showReport } from './show.js';
 import { withProgress } from './terminal.js';
@@ -16,6 +17,7 @@ export const command = defineCommand({
   ],
   async run(flags, given) {
     const { options, rows, ...to } = await configured(flags, given);
+    if (options.tests || options.only?.includes('tests')) tuneForBacktest();
     const audited = await withProgress((onProgress) => auditWithRows(options, onProgress));
     if (rows !== undefined) writeFolder(rows, audited.rowFiles());
     return showReport(audited.report, to, audited.mergeFiles);

@@ -2,6 +2,7 @@ import { gateTests } from '../index.js';
 import { gateTestsOptions } from '../options/gate-tests.js';
 import { formatOption } from '../options/output.js';
 import { defineCommand } from './command.js';
+import { tuneForOneChange } from './compiler.js';
 import { showVerdict } from './show.js';
 
 export const command = defineCommand({
@@ -12,5 +13,8 @@ export const command = defineCommand({
     ['gate tests --base HEAD --worktree', 'What is not committed yet'],
     ['gate tests --base HEAD --staged --message-file "$1"', 'In a commit-msg hook'],
   ],
-  run: async ({ format, ...options }) => showVerdict(await gateTests(options), format),
+  async run({ format, ...options }) {
+    tuneForOneChange();
+    return showVerdict(await gateTests(options), format);
+  },
 });
