@@ -2,6 +2,12 @@ import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import * as commands from '../../../src/inputs/prs/export-commands.js';
 
+it('the README prints the export command as it is', () => {
+  expect(readFileSync(new URL('../../../README.md', import.meta.url), 'utf8')).toContain(
+    commands.GH_LIST_COMMAND,
+  );
+});
+
 it.each(Object.entries(commands))('docs/inputs.md prints %s as it is', (_, command) => {
   expect(readFileSync(new URL('../../../docs/inputs.md', import.meta.url), 'utf8')).toContain(command);
 });
