@@ -7,11 +7,11 @@ export const command = defineCommand({
   options: recordIterationOptions.extend({ at: text.optional().describe('When it ended (default: now)') }),
   examples: [
     [
-      'record iteration --iterations iterations.jsonl --iteration 0 --commit "$head" --remaining 3',
+      'record iteration --iterations iterations.jsonl --iteration 0 --commit 4f2a9c1 --remaining 3',
       'The baseline',
     ],
     [
-      'record iteration --iterations iterations.jsonl --commit "$head" --gate pass --action keep --remaining 2',
+      'record iteration --iterations iterations.jsonl --commit b7d03e8 --gate pass --action keep --remaining 2',
       'The next iteration',
     ],
     [

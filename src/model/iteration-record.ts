@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { COMMIT_ID } from './attempt-record.js';
-import { ACTIONS, GATE_RESULTS } from './iteration.js';
+import { ACTIONS, DIRECTIONS, GATE_RESULTS, PATTERN_NAMES } from './iteration.js';
 
 export const ITERATION_FORMAT = 'recount.iteration/1';
 
@@ -17,6 +17,8 @@ export const iterationSchema = z
     iteration: z.int().min(0).describe('Its number; 0 with no action is the baseline'),
     at: z.iso.datetime({ offset: true }).optional().describe('When it ended'),
     loop: text.describe('Which loop, where a log holds several'),
+    pattern: z.enum(PATTERN_NAMES).optional().describe('The kind of loop'),
+    direction: z.enum(DIRECTIONS).optional().describe('Which score is better'),
     unit: text.describe('What it worked on: a file, a test, a batch'),
     base: commit.describe('HEAD when it started; by default the last kept commit'),
     commit: commit.describe('The commit of its change'),

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { iterationSchema } from '../model/iteration-record.js';
-import { ACTIONS, GATE_RESULTS } from '../model/iteration.js';
+import { ACTIONS, DIRECTIONS, GATE_RESULTS, PATTERN_NAMES } from '../model/iteration.js';
 import { commitId, yesOrNo } from './attempt-record.js';
 import { amount, decimal, text, wholeNumber } from './fields.js';
 import { readingOptions } from './reading.js';
@@ -25,6 +25,8 @@ export const recordIterationOptions = z.strictObject({
   iteration: wholeNumber.optional().describe('Its number; 0 is the baseline (default: the next, from 1)'),
   at: field('at', text),
   loop: field('loop', words),
+  pattern: field('pattern', z.enum(PATTERN_NAMES)),
+  direction: field('direction', z.enum(DIRECTIONS)),
   unit: field('unit', words),
   base: field('base', commitId),
   commit: field('commit', commitId),

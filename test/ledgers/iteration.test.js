@@ -18,6 +18,13 @@ test('each loop is numbered on from its last iteration', async () => {
   expect(numbers).toEqual([1, 2, 1, 7, 8]);
 });
 
+test('a ledger that records its pattern and direction needs neither at the gate', async () => {
+  const iterations = newLedger();
+  await recordIteration({ iterations, ...KEPT, score: 2, pattern: 'eval', direction: 'lower' });
+  await recordIteration({ iterations, ...KEPT, score: 3 });
+  expect((await gateLoop({ iterations })).findings).toMatchObject([{ code: 'kept-regression' }]);
+});
+
 test('flags become the format, and empty variables say nothing', async () => {
   const flags = {
     at: '2026-03-01 09:00',
