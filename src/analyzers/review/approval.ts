@@ -19,8 +19,6 @@ export interface Scrutiny {
   readonly byPeople: readonly Review[];
   readonly byAi: readonly Review[];
   readonly byBots: readonly Review[];
-  /** A deleted account may have been a bot, or the author. */
-  readonly byUnknown: readonly Review[];
   /** Null where the export cannot tell: the list was cut short, or the only such reviewer is deleted. */
   readonly isApproved: boolean | null;
   readonly isReviewed: boolean | null;
@@ -31,7 +29,6 @@ const UNREVIEWED: Scrutiny = {
   byPeople: [],
   byAi: [],
   byBots: [],
-  byUnknown: [],
   isApproved: false,
   isReviewed: false,
 };
@@ -54,6 +51,7 @@ export function scrutinizer(settings: IdentitySettings): (pr: Reviewed) => Scrut
     );
     const by = (kind: ReviewerKind | null): Review[] =>
       counted.filter((review) => (review.author && kindOf(review.author)) === kind);
+    // A deleted account may have been a bot, or the author.
     const [byPeople, byUnknown] = [by('person'), by(null)];
     const approvals = byPeople.flatMap((review): Approval[] => {
       if (!review.author || !isApproval(review)) return [];
@@ -70,7 +68,6 @@ export function scrutinizer(settings: IdentitySettings): (pr: Reviewed) => Scrut
       byPeople,
       byAi: by('ai'),
       byBots: by('bot'),
-      byUnknown,
       isApproved: approvals.length > 0 || (reviewsComplete && !byUnknown.some(isApproval) ? false : null),
       isReviewed: byPeople.length > 0 || (reviewsComplete && byUnknown.length === 0 ? false : null),
     };

@@ -3,6 +3,7 @@ import { bisectRight } from 'd3-array';
 import type { Commit } from '../../model/commit.js';
 import { sortedBy } from '../../model/order.js';
 import type { PullRequest } from '../../model/pull-request.js';
+import type { Instant } from '../../model/time.js';
 
 export const NO_MERGE_COMMITS = 'the export has no merge commits: add mergeCommit to it';
 export const SEVERAL_REPOSITORIES = "the export spans several repositories: give this repository's alone";
@@ -52,22 +53,41 @@ function whileUnplaced(unplaced: readonly PullRequest[]): (at: number) => boolea
   return (at) => at <= (ends[bisectRight(starts, at) - 1] ?? -Infinity);
 }
 
-export function doubter(
+/**
+ * The times that an export covers. As for every other figure, it is taken to be complete up to a cutoff, unless a
+ * commit after its last record names a pull request.
+ */
+function coverage(
   prs: readonly PullRequest[],
-  placed: ReadonlySet<PullRequest>,
-): (commit: Commit) => string | undefined {
-  const unplaced = prs.filter((pr) => pr.status === 'merged' && !placed.has(pr));
-  const isWhileUnplaced = whileUnplaced(unplaced);
+  line: readonly Commit[],
+  cutoff: Instant | null,
+): [number, number] {
   let [first, last] = [Infinity, -Infinity];
   for (const { createdAt, mergedAt, closedAt } of prs) {
     first = Math.min(first, createdAt);
     last = Math.max(last, createdAt, mergedAt ?? 0, closedAt ?? 0);
   }
+  const isStale = line.some(
+    (commit) => (commit.committedAt ?? 0) > last + SLACK_MS && numberNamedBy(commit) !== undefined,
+  );
+  return [first, cutoff === null || isStale ? last : Math.max(last, cutoff - SLACK_MS)];
+}
+
+export function doubter(
+  prs: readonly PullRequest[],
+  placed: ReadonlySet<PullRequest>,
+  line: readonly Commit[],
+  cutoff: Instant | null,
+): (commit: Commit) => string | undefined {
+  const unplaced = prs.filter((pr) => pr.status === 'merged' && !placed.has(pr));
+  const isWhileUnplaced = whileUnplaced(unplaced);
+  const [first, last] = coverage(prs, line, cutoff);
+  const later = `it is later than the export's last record${cutoff === null ? ': give the time of the export as --cutoff' : ''}`;
   return (commit) => {
     const at = commit.committedAt;
     if (at === null) return 'it has no date to compare with the export';
     if (at < first) return "it is older than the export's first pull request";
-    if (at > last) return "it is later than the export's last record";
+    if (at > last) return later;
     if (numberNamedBy(commit) !== undefined)
       return 'it names a pull request that the export lacks, or does not show as merged in this commit';
     return isWhileUnplaced(at) ? 'a pull request whose commit was not found may have landed then' : undefined;

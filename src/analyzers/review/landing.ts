@@ -1,18 +1,17 @@
 /** The reconciliation as figures: merges that the history lacks, and commits that went around pull requests. */
-import { isoTime } from '../../model/calendar.js';
-import type { Commit, History } from '../../model/commit.js';
-import { groupedBy, sortedBy } from '../../model/order.js';
+import type { Commit } from '../../model/commit.js';
+import { groupedBy } from '../../model/order.js';
 import type { PullRequest } from '../../model/pull-request.js';
-import type { Finding, Results, Table } from '../../model/report.js';
+import type { Results, Table } from '../../model/report.js';
 import type { Snapshot } from '../../model/snapshot.js';
 import type { Admitted } from '../../model/time.js';
 import type { AuditSettings } from '../../options/audit.js';
-import type { FindingSpec } from '../analyzer.js';
 import { allUnknown, NO_REPOSITORY } from '../lacking.js';
 import { commitListing, pullRequestListing } from '../listings.js';
 import { rowsBehind, type Contribution, type Measure } from '../measure.js';
 import { NO_MERGE_COMMITS, SEVERAL_REPOSITORIES, spansRepositories } from './doubts.js';
 import { measureKnown, NOT_MERGED } from './known.js';
+import { absenceFindings, unexplainedFindings } from './landing-findings.js';
 import { reconcile, type Origin, type Reconciliation } from './reconcile.js';
 
 const NO_COMMIT = { leftOut: NO_MERGE_COMMITS };
@@ -89,29 +88,6 @@ function originTable(line: readonly Commit[], { origins }: Reconciliation): Tabl
   return { columns: ['origin', 'reason', 'commits'], rows };
 }
 
-/** The audited branch is taken to be the base that most of its own pull requests had. */
-function absenceFindings(
-  absent: readonly PullRequest[],
-  { landed }: Reconciliation,
-  history?: History,
-): Finding[] {
-  const tip = history?.commits.get(history.tip ?? '');
-  const bases = groupedBy(landed, ({ baseBranch }) => baseBranch);
-  const [usual] = sortedBy(bases, ([, prs]) => -prs.length)[0] ?? [];
-  const causeOf = ({ baseBranch, headCommit, mergedAt }: PullRequest): string => {
-    if (usual && baseBranch && baseBranch !== usual) return 'another-base';
-    if (history?.commits.has(headCommit ?? '')) return 'only-its-head';
-    return (mergedAt ?? -Infinity) > (tip?.committedAt ?? Infinity) ? 'after-snapshot' : 'not-found';
-  };
-  return pullRequestListing.sorted(absent).map((pr) => ({
-    code: 'merge-not-in-history',
-    pr: pr.key,
-    merge_commit: pr.mergeCommit ?? null,
-    base: pr.baseBranch,
-    cause: causeOf(pr),
-  }));
-}
-
 export function landings(snapshot: Snapshot, settings: AuditSettings): Results {
   const { history, prs = [] } = snapshot;
   const found = reconcile(snapshot, settings);
@@ -122,19 +98,10 @@ export function landings(snapshot: Snapshot, settings: AuditSettings): Results {
     measureKnown(spec, line, settings),
   ]);
   const absent = prs.filter((pr) => isAbsent.of(pr, settings) === true);
-  const unexplained = commitListing.sorted(line.filter(({ id }) => found.origins.get(id)?.kind === 'none'));
   return {
     metrics: { [ABSENT]: measureKnown(isAbsent, prs, settings), ...Object.fromEntries(counts) },
     tables: { 'review.reconciliation': originTable(line, found) },
-    findings: [
-      ...absenceFindings(absent, found, history),
-      ...unexplained.map(({ id, authorName, committedAt }) => ({
-        code: 'unexplained-commit',
-        commit: id,
-        author: authorName,
-        committed_at: isoTime(committedAt),
-      })),
-    ],
+    findings: [...absenceFindings(absent, found, history), ...unexplainedFindings(line, found)],
   };
 }
 
@@ -157,14 +124,3 @@ export function landingRows(metric: string, snapshot: Snapshot, settings: AuditS
   const spec = originMeasures(found ?? NOTHING)[metric];
   return rowsBehind(spec, firstParents(snapshot, found ?? NOTHING), listing, settings);
 }
-
-export const landingFindings: Readonly<Record<string, FindingSpec>> = {
-  'merge-not-in-history': {
-    level: 'note',
-    meaning: "A merged pull request's commit is not in the snapshot: another base, or a rewritten history.",
-  },
-  'unexplained-commit': {
-    level: 'warning',
-    meaning: 'No pull request in the export explains a first-parent commit, so it may have met no gate.',
-  },
-};

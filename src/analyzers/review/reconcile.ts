@@ -80,7 +80,7 @@ function beneath(pr: PullRequest, last: Commit, earlier: readonly Commit[]): Ori
 
 /** Undefined without both a history and an export. */
 export function reconcile(
-  { history, prs, earlierPrs = [] }: Pick<Snapshot, 'history' | 'prs' | 'earlierPrs'>,
+  { history, prs, earlierPrs = [], window }: Pick<Snapshot, 'history' | 'prs' | 'earlierPrs' | 'window'>,
   settings: { readonly pr_author?: string | undefined },
 ): Reconciliation | undefined {
   if (!history || !prs) return undefined;
@@ -122,7 +122,7 @@ export function reconcile(
       origins.set(earlier[step]?.id ?? '', origin);
   }
   const unusable = doubtOfAll(all, landed, settings.pr_author);
-  const doubt = unusable === undefined ? doubter(all, landed) : () => unusable;
+  const doubt = unusable === undefined ? doubter(all, landed, line, window.cutoff) : () => unusable;
   for (const commit of line) {
     if (origins.get(commit.id) !== NONE) continue;
     const mayBeItsMerge =

@@ -43,6 +43,20 @@ test('merges, squashes and rebases are explained, and a direct push is not', asy
   ]);
 });
 
+test('under a cutoff, a push after the last pull request is direct, whatever rows follow', async () => {
+  const prs = exported({ commits: { totalCount: 3 } });
+  const cutoff = new Date(T0 + 9500_000).toISOString();
+  for (const rows of [prs, [...prs, merge(7, 9600, 9700, ELSEWHERE)]]) {
+    expect(counts(await reportOf(rows, { cutoff }))).toEqual([5, 2, 2]);
+  }
+});
+
+test('a cutoff does not stretch an export that a later commit shows to be stale', async () => {
+  const prs = exported({ commits: { totalCount: 3 } }).slice(0, 3);
+  const cutoff = new Date(T0 + 9500_000).toISOString();
+  expect(counts(await reportOf(prs, { cutoff }))).toEqual([5, 1, 3]);
+});
+
 test('without commit counts, a rebase is undecided and never a direct push', async () => {
   const report = await reportOf(exported());
   expect(counts(report)).toEqual([3, 1, 5]);
