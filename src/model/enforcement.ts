@@ -3,12 +3,9 @@ import type { BranchSettings, Protection, Rule } from './controls.js';
 
 export type ControlState = 'enforced' | 'advisory' | 'absent' | 'unknown';
 
-export interface Judgement {
+export interface Enforcement {
   readonly state: ControlState;
   readonly reason: string;
-}
-
-export interface Enforcement extends Judgement {
   /** Who may skip it, where it is enforced and the answers show that. */
   readonly bypass?: readonly string[];
   /** Why it may be enforced after all, by something that the answers do not show. */
@@ -32,7 +29,7 @@ function bypassOf(rule: Rule, enforcing: readonly Protection[]): Pick<Enforcemen
   return lists.includes(undefined) ? {} : { bypass: [...new Set(lists.flatMap((l) => l ?? []))].sort() };
 }
 
-function doubtOf(rule: Rule, { protections, complete }: BranchSettings): string | undefined {
+function doubtOf(rule: Rule, { protections, complete, branch }: BranchSettings): string | undefined {
   const open = protections.find(
     ({ applies, enforcement = 'active', rules }) =>
       applies !== false && enforcement === 'active' && (rules?.includes(rule) ?? true),
@@ -42,7 +39,7 @@ function doubtOf(rule: Rule, { protections, complete }: BranchSettings): string 
   if (open)
     return `${protectionName(open)} may cover the branch: save the branch's rules, or give --settings-branch`;
   if (!complete.includes('classic'))
-    return "the branch's classic protection was not saved, and may require it";
+    return `the classic protection of ${branch ?? 'the branch'} was not saved, and may require it`;
   return complete.includes('ruleset')
     ? undefined
     : 'the list of rulesets was not saved, and one may require it';

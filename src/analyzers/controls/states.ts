@@ -13,7 +13,7 @@ export interface Control extends Enforcement {
 
 /** The gate files, or why they are not known. */
 export function filesOf({ gateFiles }: Snapshot): GateFiles | string {
-  if (gateFiles === 'missing') return 'a partial clone lacks CODEOWNERS or a folder: fetch them';
+  if (gateFiles === 'missing') return 'a partial clone lacks CODEOWNERS, a contract or a folder: fetch them';
   return gateFiles ?? NO_REPOSITORY;
 }
 

@@ -54,7 +54,7 @@ const heading = z.object({
 const PAGE_SIZES = new Set([30, 100]);
 
 const REMEDY =
-  'Save the JSON of gh api repos/{owner}/{repo}/branches/BRANCH/protection, …/rules/branches/BRANCH or …/rulesets/ID.';
+  'Save the JSON of gh api repos/{owner}/{repo}/branches/BRANCH/protection, …/rules/branches/BRANCH or …/rulesets/ID. To date it, add observed_at, or wrap it as {observed_at, protection, rules, rulesets}.';
 
 function notSettings(message: string, place: Place): RecountError {
   return invalid({ code: 'invalid-settings', message, remedy: REMEDY, place });

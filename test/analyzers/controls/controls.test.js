@@ -218,6 +218,17 @@ describe('gate files', () => {
     ]);
   });
 
+  test('a run contract in contracts/ is a gate file, and an ABI there is not', async () => {
+    const contracts = {
+      'contracts/7.json': '{"write_scope":["src/**"]}',
+      'contracts/token.json': '{"abi":[]}',
+    };
+    const { dir } = importHistory([{ files: { ...contracts, CODEOWNERS: '/CODEOWNERS @root\n' } }]);
+    const report = await reportOf(whole([ruleset()]), { repo: dir });
+    expect(control(report, 'gate-files').state).toBe('absent');
+    expect(report.findings).toEqual([{ code: 'gate-file-unowned', path: 'contracts/7.json' }]);
+  });
+
   test('every figure of the three analyzers follows from the rows that explain it', async () => {
     const fields = (oid) => ({
       body: 'Made-with: Cursor',
