@@ -38,7 +38,7 @@ export interface CommitCheck {
   readonly isInHistory: boolean;
   /** For a change that stands: its commits since the one before. Undefined where that one is not known. */
   readonly commits?: number | undefined;
-  /** For a reverted change. Undefined where a partial clone cannot tell. */
+  /** For a change that was reverted, or failed with no action. Undefined where a partial clone cannot tell. */
   readonly isRolledBack?: boolean | undefined;
   /** For a change that stands, under a pattern that guards tests. */
   readonly tests?: TestDiff | undefined;
@@ -93,9 +93,14 @@ export function isBaseline({ number, action }: Iteration): boolean {
   return number === 0 && action === undefined;
 }
 
-/** Whether later iterations build on it. A log that records no action is taken to undo nothing. */
-export function stands({ action }: Iteration): boolean {
-  return action === 'keep' || action === undefined;
+/** By the log's word or, where that gives no action, by git's. */
+export function isReverted({ action, git }: Iteration): boolean {
+  return action === undefined ? git?.isRolledBack === true : action === 'revert';
+}
+
+/** Whether later iterations build on it. */
+export function stands(iteration: Iteration): boolean {
+  return iteration.action !== 'skip' && !isReverted(iteration);
 }
 
 interface LoopOf<Time extends Instant> {

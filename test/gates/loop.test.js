@@ -127,3 +127,11 @@ test('of several loops it judges the one that is named', async () => {
   expect([(await gate('api')).decision, (await gate('web')).decision]).toEqual(['converged', 'continue']);
   expect((await gate('apj')).findings).toMatchObject([{ code: 'no-such-loop', level: 'warning' }]);
 });
+
+test('logs past the stated limit are refused at the row that passes it', async () => {
+  const log = `iteration\tgate\n${Array.from({ length: 100_001 }, (_, index) => `${index}\tpass\n`).join('')}`;
+  await expect(gateOn(log, { pattern: 'migration' })).rejects.toMatchObject({
+    code: 'input-too-large',
+    place: { line: 100_002 },
+  });
+});

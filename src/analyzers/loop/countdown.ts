@@ -1,4 +1,4 @@
-import type { Iteration } from '../../model/iteration.js';
+import { isReverted, stands, type Iteration } from '../../model/iteration.js';
 import type { Reading } from './pattern.js';
 
 export interface Countdown extends Pick<Reading, 'goal' | 'isProgress' | 'value' | 'standing' | 'gain'> {
@@ -14,16 +14,17 @@ export function watchCountdown(whenDone: string): (iteration: Iteration) => Coun
   let lowest: number | undefined;
   let standing: number | undefined;
   let goal: Reading['goal'] = false;
-  return ({ remaining, action, gate }) => {
+  return (iteration) => {
+    const { remaining, gate } = iteration;
     const before = standing;
     let isProgress: Reading['isProgress'] = false;
-    if (action !== 'revert' && remaining !== undefined) {
+    if (!isReverted(iteration) && remaining !== undefined) {
       isProgress = lowest === undefined || remaining < lowest;
       first ??= remaining;
       lowest = Math.min(lowest ?? remaining, remaining);
       standing = remaining;
       goal = remaining === 0 && gate !== 'fail' && whenDone;
-    } else if (action !== 'revert' && action !== 'skip') {
+    } else if (stands(iteration)) {
       [goal, isProgress] = [NEEDS_REMAINING, NEEDS_REMAINING];
     }
     const gain = first === undefined || lowest === undefined ? undefined : first - lowest;

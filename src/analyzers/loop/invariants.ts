@@ -1,5 +1,5 @@
 /** What holds for every loop: each iteration is gated, nothing that failed is kept, and each is one change. */
-import { isBaseline, stands, type Iteration } from '../../model/iteration.js';
+import { isBaseline, isReverted, stands, type Iteration } from '../../model/iteration.js';
 import { shortId } from '../../model/readable.js';
 import { HELD, isUnknown, told, type Check, type Reading, type Violation } from './pattern.js';
 
@@ -41,10 +41,10 @@ export const INVARIANTS: Readonly<Record<string, Violation>> = {
   },
 };
 
-function keptFailing({ action }: Iteration, gate: Reading['gate']): Check {
-  if (action === 'revert' || gate === 'pass') return HELD;
+function keptFailing(iteration: Iteration, gate: Reading['gate']): Check {
+  if (isReverted(iteration) || gate === 'pass') return HELD;
   if (gate !== 'fail') return isUnknown(gate) ? gate : { needs: 'gate' };
-  return action === 'keep' ? [{}] : { needs: 'action' };
+  return iteration.action === 'keep' ? [{}] : { needs: 'action' };
 }
 
 function oneChange(iteration: Iteration, rows: number): Check {
@@ -57,9 +57,8 @@ function oneChange(iteration: Iteration, rows: number): Check {
 }
 
 function againstGit(iteration: Iteration): Record<string, Check> {
-  const { git, action } = iteration;
-  if (action !== 'revert')
-    return { 'kept-commit-missing': git ? (git.isInHistory ? HELD : [{}]) : NEEDS_GIT };
+  const { git } = iteration;
+  if (stands(iteration)) return { 'kept-commit-missing': git ? (git.isInHistory ? HELD : [{}]) : NEEDS_GIT };
   if (git?.isRolledBack === undefined)
     return { 'not-rolled-back': git ? { needs: 'a full clone' } : NEEDS_GIT };
   return { 'not-rolled-back': git.isRolledBack ? HELD : [{}] };

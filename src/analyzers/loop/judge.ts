@@ -34,6 +34,12 @@ export function findingAt(loop: Loop, { number, commit }: Iteration, code: strin
   };
 }
 
+function findingsOf(loop: Loop, iteration: Iteration, checks: Readonly<Record<string, Check>>): Finding[] {
+  return Object.entries(checks).flatMap(([code, check]) =>
+    isUnknown(check) ? [] : (check ?? []).map((facts) => ({ ...findingAt(loop, iteration, code), ...facts })),
+  );
+}
+
 export function stepsOf(loop: Loop, settings: LoopSettings): Step[] {
   const pattern = patternNamed(loop.pattern);
   const score = watchScores(loop.direction, settings);
@@ -43,12 +49,6 @@ export function stepsOf(loop: Loop, settings: LoopSettings): Step[] {
   let [plateau, rows, isViolated] = [0, 0, false];
 
   return loop.iterations.map((iteration, index) => {
-    const findingsOf = (checks: Readonly<Record<string, Check>>): Finding[] =>
-      Object.entries(checks).flatMap(([code, check]) =>
-        isUnknown(check)
-          ? []
-          : (check ?? []).map((facts) => ({ ...findingAt(loop, iteration, code), ...facts })),
-      );
     const scoring = score(iteration);
     const { repeats, found } = diagnose(iteration);
     const reading = read(iteration, { scoring, repeats });
@@ -57,22 +57,25 @@ export function stepsOf(loop: Loop, settings: LoopSettings): Step[] {
     const isSameIteration =
       reading.round === undefined && before?.number === iteration.number && before.round === iteration.round;
     rows = isSameIteration ? rows + 1 : 1;
-    const checks = { ...checkInvariants(iteration, iteration.gate ?? reading.gate, rows), ...reading.checks };
-    const violations = findingsOf(checks);
+    const checks = Object.assign(
+      checkInvariants(iteration, iteration.gate ?? reading.gate, rows),
+      reading.checks,
+    );
+    const violations = findingsOf(loop, iteration, checks);
     isViolated ||= violations.length > 0;
     plateau = iteration.action === 'revert' || iteration.action === 'skip' ? plateau + 1 : 0;
     const stop = stopAfter(iteration, reading);
     const decision = isViolated ? 'violated' : stop.signal;
     return {
-      ...stop,
       iteration,
       reading,
       scoring,
       checks,
       violations,
-      symptoms: findingsOf(found),
+      symptoms: findingsOf(loop, iteration, found),
       plateau,
       decision,
+      ...stop,
     };
   });
 }

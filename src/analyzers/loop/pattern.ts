@@ -41,7 +41,7 @@ export interface Reading {
 
 export interface Context {
   readonly scoring: Scoring;
-  /** How many iterations in a row, up to this one, had its failure. */
+  /** How often its failure has come since a change last mended it, this time included. */
   readonly repeats: number;
 }
 

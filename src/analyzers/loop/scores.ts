@@ -32,8 +32,9 @@ export function watchScores(
   let best: number | undefined;
   let mark: number | undefined;
 
-  function regressionOf({ action, score }: Iteration): Check {
-    if (action !== 'keep' && action !== undefined) return undefined;
+  function regressionOf(iteration: Iteration): Check {
+    const { action, score } = iteration;
+    if (!stands(iteration)) return undefined;
     if (score === undefined) return { needs: 'score' };
     if (previous === undefined) return HELD;
     if (direction === undefined) return NEEDS_DIRECTION;
@@ -44,7 +45,8 @@ export function watchScores(
   return (iteration) => {
     const regression = regressionOf(iteration);
     const score = stands(iteration) ? iteration.score : undefined;
-    if (iteration.action === 'keep' || previous === undefined) previous = score ?? previous;
+    const isCrash = iteration.gate === 'fail' && score === 0;
+    if (!isCrash && (iteration.action === 'keep' || previous === undefined)) previous = score ?? previous;
     if (direction === undefined) {
       return { regression, best: undefined, isBest: false, isProgress: NEEDS_DIRECTION, gain: undefined };
     }

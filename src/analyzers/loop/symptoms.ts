@@ -4,7 +4,7 @@ import { told, type Facts, type Violation } from './pattern.js';
 
 export const SYMPTOMS: Readonly<Record<string, Violation>> = {
   'failure-repeated': {
-    meaning: 'An iteration failed as the one before it did.',
+    meaning: 'An iteration failed as an earlier one did, and no change that stands between them mended that.',
     describe: ({ failure }) => `failed again with ${told(failure)}`,
   },
   'fix-undone': {
@@ -29,14 +29,14 @@ export interface Symptoms {
 }
 
 export function watchSymptoms(): (iteration: Iteration) => Symptoms {
-  let last: string | undefined;
-  let repeats = 0;
+  const times = new Map<string, number>();
   let standing: readonly string[] | undefined;
   let mended = { by: 0, failures: new Set<string>() };
   return (iteration) => {
     const failure = signatureOf(iteration);
-    repeats = failure === undefined ? 0 : failure === last ? repeats + 1 : 1;
-    last = failure;
+    const repeats = failure === undefined ? 0 : (times.get(failure) ?? 0) + 1;
+    if (stands(iteration)) times.clear();
+    if (failure !== undefined) times.set(failure, repeats);
     const failures = failuresOf(iteration);
     const back = failures?.filter((each) => mended.failures.has(each)) ?? [];
     const found = {

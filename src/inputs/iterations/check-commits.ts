@@ -14,6 +14,11 @@ interface Step extends Pair {
   readonly iteration: Iteration;
 }
 
+/** The commits that the change of some iteration was made on top of. */
+function builtOn({ iterations }: RecordedLoop, history: LoopHistory): Set<string> {
+  return new Set(iterations.filter(stands).flatMap(({ commit }) => history.find(commit)?.parents ?? []));
+}
+
 async function checkLoop(
   loop: RecordedLoop,
   history: LoopHistory,
@@ -22,27 +27,34 @@ async function checkLoop(
   const checks = new Map<Iteration, CommitCheck>();
   const steps: Step[] = [];
   const toldOf = new Set<string>();
+  const foundations = builtOn(loop, history);
   let lastKept: Commit | undefined;
   // A change that names no commit leaves it open whose commits lie between the two around it.
   let isUnbroken = true;
   for (const iteration of loop.iterations) {
     const commit = history.find(iteration.commit);
     const ownBase = history.find(iteration.base);
-    const base = ownBase ?? lastKept;
-    if (iteration.action === 'revert' && iteration.commit !== undefined) {
-      const isRolledBack = !commit || (await history.isRolledBack(commit, base));
-      checks.set(iteration, { isInHistory: commit !== undefined, isRolledBack });
-    } else if (stands(iteration) && iteration.commit !== undefined) {
-      const from = ownBase ?? (isUnbroken ? lastKept : undefined);
-      const commits = commit && from && (await history.changesBetween(from, commit, toldOf));
-      checks.set(iteration, { isInHistory: commit !== undefined, commits });
-      // Against the last kept commit even where a base is given, so that no commit between them goes unread.
-      if (commit && !isBaseline(iteration)) {
-        steps.push({ iteration, before: lastKept ?? ownBase ?? history.parentOf(commit), after: commit });
+    const isInHistory = commit !== undefined;
+    const { action, gate } = iteration;
+    // Where the log gives no action for a change that failed, git shows what became of it.
+    const isOpen = !action && gate === 'fail' && !isBaseline(iteration) && !foundations.has(commit?.id ?? '');
+    if (iteration.commit !== undefined && (action === 'revert' || isOpen)) {
+      const isRolledBack = !commit || (await history.isRolledBack(commit, ownBase ?? lastKept));
+      if (isRolledBack || !isOpen) {
+        checks.set(iteration, { isInHistory, isRolledBack });
+        if (commit) toldOf.add(commit.id);
+        continue;
       }
     }
-    if (stands(iteration)) [lastKept, isUnbroken] = [commit ?? lastKept, commit !== undefined];
-    if (commit && iteration.action === 'revert') toldOf.add(commit.id);
+    if (!stands(iteration)) continue;
+    const from = ownBase ?? (isUnbroken ? lastKept : undefined);
+    const commits = commit && from && (await history.changesBetween(from, commit, toldOf));
+    if (iteration.commit !== undefined) checks.set(iteration, { isInHistory, commits });
+    // Against the last kept commit even where a base is given, so that no commit between them goes unread.
+    if (commit && !isBaseline(iteration)) {
+      steps.push({ iteration, before: lastKept ?? ownBase ?? history.parentOf(commit), after: commit });
+    }
+    [lastKept, isUnbroken] = [commit ?? lastKept, isInHistory];
   }
 
   if (steps.length > 0 && (loop.pattern === 'test-and-fix' || loop.pattern === 'refactor')) {

@@ -1,11 +1,13 @@
 /** Tells each file's format by its content, and reads its rows. */
 import { invalid, type Place, type RecountError } from '../../model/errors.js';
-import type { RecordedLoop } from '../../model/iteration.js';
+import type { Iteration, RecordedLoop } from '../../model/iteration.js';
+import { counted } from '../../model/readable.js';
 import type { LoopSettings } from '../../options/loop.js';
 import { isFields } from '../files/field-names.js';
 import type { InputFile, InputRef, Inputs } from '../files/inputs.js';
+import { pastLimit } from '../files/limits.js';
 import { autoresearch } from './autoresearch.js';
-import type { LogFormat, LogRow, RowReader } from './format.js';
+import type { LogFormat, RowReader } from './format.js';
 import { ledger, LEDGER_FIELDS } from './ledger.js';
 import { loopsOf, type PlacedRow } from './loops.js';
 import { RESULTS_FIELDS, resultsTsv } from './results-tsv.js';
@@ -13,6 +15,9 @@ import { RESULTS_FIELDS, resultsTsv } from './results-tsv.js';
 const FORMATS: readonly LogFormat[] = [ledger, autoresearch, resultsTsv];
 
 const WANTED = /\.(?:jsonl?|ndjson|csv|tsv)(?:\.gz)?$/i;
+
+/** Of all logs together, since each is judged in memory. docs/loops.md states it. */
+const MOST_ITERATIONS = 100_000;
 
 function notIterations(place: Place): RecountError {
   return invalid({
@@ -24,8 +29,13 @@ function notIterations(place: Place): RecountError {
   });
 }
 
-async function rowsOf(file: InputFile): Promise<LogRow[]> {
-  const rows: LogRow[] = [];
+/** A row fills few of the fields that the patterns have between them, and is copied at each stage. */
+function filled({ number, ...fields }: Iteration): Iteration {
+  return { number, ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) };
+}
+
+async function rowsOf(file: InputFile, room: number): Promise<PlacedRow[]> {
+  const rows: PlacedRow[] = [];
   let reader: RowReader | undefined;
 
   function open(first: Readonly<Record<string, unknown>>, line: number): RowReader {
@@ -43,7 +53,12 @@ async function rowsOf(file: InputFile): Promise<LogRow[]> {
       );
     }
     const row = (reader ?? open(record, line))(record, line);
-    if (row) rows.push(row);
+    if (!row) return;
+    if (rows.length === room) {
+      const what = `the logs hold more than ${counted(MOST_ITERATIONS, 'iteration')}`;
+      throw pastLimit({ path: file.path, line }, what, 'Give fewer loops at a time.');
+    }
+    rows.push({ ...row, iteration: filled(row.iteration), path: file.path });
   }
 
   const form = await file.records(visit, {
@@ -74,10 +89,11 @@ export async function readLoops(
 ): Promise<RecordedLoop[]> {
   const files: PlacedRow[][] = [];
   const hashes = new Set<string>();
+  let room = MOST_ITERATIONS;
   for (const file of await inputs.files('iterations', refs, (path) => WANTED.test(path))) {
-    const rows = await rowsOf(file);
-    if (rows.length > 0 && !hashes.has(file.sha256()))
-      files.push(rows.map((row) => ({ ...row, path: file.path })));
+    const rows = await rowsOf(file, room);
+    if (rows.length > 0 && !hashes.has(file.sha256())) files.push(rows);
+    room -= rows.length;
     hashes.add(file.sha256());
   }
   return loopsOf(files).map((loop) => {

@@ -82,6 +82,12 @@ describe('test-and-fix', () => {
     expect(report.findings).toEqual([{ code: 'fix-undone', iteration: 3, failure: 'a', mended_in: 2 }]);
   });
 
+  test('two reverted failures that take turns are shown as repeated', async () => {
+    const rows = ['a', 'b', 'a'].map((failure) => ({ ...REVERTED, failure }));
+    const { findings } = await auditLoop(rows, options);
+    expect(findings).toEqual([{ code: 'failure-repeated', iteration: 3, failure: 'a', times: 2 }]);
+  });
+
   test('a reverted try that breaks the last fix is a symptom, not a violation', async () => {
     const verdict = await gateOn([baseline(['a', 'b']), red(['b']), red(['a'], 'revert')], options);
     expect(verdict).toMatchObject({
@@ -189,6 +195,18 @@ describe('self-improve', () => {
     expect(columnOf(report, 'exits', 'converged_at')).toEqual([6]);
   });
 
+  test('the first skips of a round of unstated size are not most of it', async () => {
+    const rows = [skip, KEPT, KEPT, KEPT, skip, skip, skip, KEPT].map((row, index) => ({
+      ...row,
+      unit: 'abcd'[index % 4],
+    }));
+    expect(await decisionsOf(rows, options)).toEqual([
+      ...Array(6).fill('continue'),
+      'converged',
+      'converged',
+    ]);
+  });
+
   test('one row may stand for a round', async () => {
     const rows = [2, 6].map((skipped) => ({ ...KEPT, units: 10, skipped, reason: 'clear enough' }));
     expect(await decisionsOf(rows, options)).toEqual(['continue', 'converged']);
@@ -209,6 +227,12 @@ describe('eval', () => {
     expect(await decisionsOf(kept(5, 5, 5), options)).toEqual(['continue', 'continue', 'converged']);
     expect((await decisionsOf(kept(5, 5.1, 5.2), { ...options, min_gain: 0.5 })).at(-1)).toBe('converged');
     expect((await decisionsOf(kept(5, 5.3, 5.6), { ...options, min_gain: 0.5 })).at(-1)).toBe('continue');
+  });
+
+  test("a crash's 0 is no score to beat, even if it was kept", async () => {
+    const rows = [...kept(1), { gate: 'fail', action: 'keep', score: 0 }, ...kept(0.9)];
+    const { metrics } = await auditLoop(rows, { ...options, direction: 'lower' });
+    expect([metrics['loop.regressions_kept'].value, metrics['loop.best_score'].value]).toEqual([0, 0.9]);
   });
 
   test('a run of crashes is a stall, not a plateau', async () => {

@@ -100,6 +100,35 @@ describe('a reverted change', () => {
   });
 });
 
+describe('a failed change with no action', () => {
+  const failed = { gate: 'fail', remaining: 12 };
+
+  test.each([
+    [
+      'a reset',
+      importHistory([{ files: { a: '0' } }, { files: { a: 'bad' } }, { files: { b: '1' }, parents: [0] }]),
+    ],
+    ['a revert', commits({ a: '0' }, { a: 'bad' }, { a: '0' }, { b: '1' })],
+  ])('breaks no rule if %s rolled it back', async (_, repo) => {
+    expect(
+      await violations(repo, [
+        [failed, 1],
+        [{ gate: 'pass' }, repo.ids.length - 1],
+      ]),
+    ).toEqual([]);
+  });
+
+  test('stands if the next was made on top of it, even one that undoes it', async () => {
+    const repo = commits({ a: '0' }, { a: 'bad' }, { a: '0' });
+    expect(
+      await violations(repo, [
+        [failed, 1],
+        [{ gate: 'pass' }, 2],
+      ]),
+    ).toEqual(['remainder-grew@1']);
+  });
+});
+
 describe('one change an iteration', () => {
   test('two commits since the last kept one are two, as git counts them', async () => {
     const repo = commits({ a: '0' }, { a: '1' }, { b: '1' }, { c: '1' });

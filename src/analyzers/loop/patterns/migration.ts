@@ -1,3 +1,4 @@
+import { isReverted } from '../../../model/iteration.js';
 import { watchCountdown } from '../countdown.js';
 import { HELD, told, type Check, type Pattern } from '../pattern.js';
 
@@ -21,8 +22,8 @@ export const migration: Pattern = {
     const count = watchCountdown(migration.stopsWhen);
     return (iteration) => {
       const { before, ...reading } = count(iteration);
-      const check = iteration.action === 'revert' ? undefined : growth(before, iteration.remaining);
-      return { ...reading, checks: { 'remainder-grew': check } };
+      const check = isReverted(iteration) ? undefined : growth(before, iteration.remaining);
+      return { checks: { 'remainder-grew': check }, ...reading };
     };
   },
 };

@@ -2,15 +2,24 @@ import { stands } from '../../../model/iteration.js';
 import { counted } from '../../../model/readable.js';
 import { HELD, told, type Pattern } from '../pattern.js';
 
-const newRound = (
-  name: string,
-): { name: string; size: number; rows: number; skipped: number; done: Set<string> } => ({
-  name,
-  size: 0,
-  rows: 0,
-  skipped: 0,
-  done: new Set(),
-});
+interface Round {
+  readonly name: string;
+  /** The least size that it is taken to have, unless the log states one. */
+  readonly expected: number;
+  readonly done: Set<string>;
+  stated?: number | undefined;
+  rows: number;
+  skipped: number;
+}
+
+/** One opening skip is no round, so the first is expected to have at least this many units. */
+const SMALLEST_FIRST_ROUND = 2;
+
+/** A round may still be under way, and its first skips must not pass for most of it. */
+function roundAfter(last: Round | undefined, name: string): Round {
+  const expected = last ? Math.max(last.stated ?? 0, last.rows) : SMALLEST_FIRST_ROUND;
+  return { name, expected, done: new Set(), rows: 0, skipped: 0 };
+}
 
 export const selfImprove: Pattern = {
   gate: 'type check and lint are clean',
@@ -24,21 +33,21 @@ export const selfImprove: Pattern = {
     },
   },
   watch({ skip_share }) {
-    let round = newRound('');
+    let round: Round | undefined;
     let kept = 0;
     return (iteration) => {
       const { number, unit, action, skipped, units, reason } = iteration;
       // Without a name, a round is a row that counts its own skips, or lasts until a finished unit comes up again.
-      const isOver = skipped !== undefined || (unit !== undefined && round.done.has(unit));
-      const name = iteration.round ?? (isOver ? `from ${number}` : round.name);
-      if (name !== round.name) round = newRound(name);
+      const isOver = skipped !== undefined || (unit !== undefined && round?.done.has(unit));
+      const name = iteration.round ?? (isOver ? `from ${number}` : (round?.name ?? ''));
+      if (name !== round?.name) round = roundAfter(round, name);
       if (unit !== undefined && action !== 'revert') round.done.add(unit);
       const skips = skipped ?? Number(action === 'skip');
       round.rows++;
       round.skipped += skips;
-      round.size = units ?? round.size;
-      const size = Math.max(round.size, round.rows);
-      const lacking = skipped === undefined ? action === undefined && 'action' : round.size === 0 && 'units';
+      round.stated = units ?? round.stated;
+      const size = Math.max(round.stated ?? round.expected, round.rows);
+      const lacking = skipped === undefined ? action === undefined && 'action' : !round.stated && 'units';
       const share = lacking ? undefined : round.skipped / size;
       const isDry = share !== undefined && share > skip_share;
       kept += Number(action === 'keep');

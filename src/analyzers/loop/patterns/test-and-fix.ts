@@ -1,3 +1,4 @@
+import { isReverted } from '../../../model/iteration.js';
 import { watchCountdown } from '../countdown.js';
 import { HELD, told, type Check, type Pattern } from '../pattern.js';
 import { signatureOf } from '../symptoms.js';
@@ -19,7 +20,7 @@ export const testAndFix: Pattern = {
     'tests-weakened': {
       meaning: 'A change that stands weakened a test.',
       describe: ({ kind, test }) =>
-        kind === undefined ? 'weakened a test' : `weakened ${told(test)} (${told(kind).slice(1, -1)})`,
+        typeof kind !== 'string' ? 'weakened a test' : `weakened ${told(test)} (${kind})`,
     },
   },
   watch({ same_failures, keep_partial_fixes }) {
@@ -38,7 +39,7 @@ export const testAndFix: Pattern = {
       if (failure !== undefined) sinceProgress.set(failure, (sinceProgress.get(failure) ?? 0) + 1);
       const times = Math.max(repeats, sinceProgress.get(failure ?? '') ?? 0);
 
-      const isRed = gate === 'fail' && action !== 'revert';
+      const isRed = gate === 'fail' && !isReverted(iteration);
       const isKeptOnRed =
         isRed && action === 'keep' && !hasOwnGate && remaining !== undefined && remaining > 0;
       return {
