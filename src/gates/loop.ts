@@ -60,7 +60,8 @@ async function checked(
     return await withRepository(repo ?? '.', engine, async (repository) => {
       if (!namesCommits(loops)) return loops;
       const whole = await repository.history(await repository.resolve(ref ?? 'HEAD'));
-      return checkCommits(loops, { repository, history: rewound({ ...whole, isPinned: false }, boundary) });
+      const history = rewound({ ...whole, isPinned: false }, boundary);
+      return checkCommits(loops, { repository, history, cutoff: boundary.window.cutoff });
     });
   } catch (error) {
     // The verdict lists the checks that needed a repository as unknown.

@@ -8,15 +8,18 @@ import {
   type Iteration,
   type RecordedLoop,
 } from '../../model/iteration.js';
+import type { Instant } from '../../model/time.js';
 import { loopHistory, type LoopHistory, type LoopRepository } from './loop-history.js';
 
 interface Step extends Pair {
   readonly iteration: Iteration;
 }
 
-/** The commits that the change of some iteration was made on top of. */
-function builtOn({ iterations }: RecordedLoop, history: LoopHistory): Set<string> {
-  return new Set(iterations.filter(stands).flatMap(({ commit }) => history.find(commit)?.parents ?? []));
+/** The commits that the change of some iteration, logged by the cutoff, was made on top of. */
+function builtOn({ iterations }: RecordedLoop, history: LoopHistory, cutoff: Instant | null): Set<string> {
+  const late = iterations.findIndex(({ at }) => at !== undefined && at > (cutoff ?? Infinity));
+  const made = iterations.slice(0, late < 0 ? undefined : late).filter(stands);
+  return new Set(made.flatMap(({ commit }) => history.find(commit)?.parents ?? []));
 }
 
 async function checkLoop(
@@ -27,7 +30,7 @@ async function checkLoop(
   const checks = new Map<Iteration, CommitCheck>();
   const steps: Step[] = [];
   const toldOf = new Set<string>();
-  const foundations = builtOn(loop, history);
+  const foundations = builtOn(loop, history, git.cutoff);
   let lastKept: Commit | undefined;
   // A change that names no commit leaves it open whose commits lie between the two around it.
   let isUnbroken = true;

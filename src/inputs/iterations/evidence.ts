@@ -10,6 +10,7 @@ export async function readLoopEvidence({
   settings,
   inputs,
   git,
+  window,
   onProgress,
 }: Sources): Promise<RecordedLoop[] | undefined> {
   if (settings.iterations === undefined) return undefined;
@@ -22,5 +23,5 @@ export async function readLoopEvidence({
   if (!git || !namesCommits(loops)) return loops;
   onProgress("Checking iterations' commits");
   const { checkCommits } = await import('./check-commits.js');
-  return checkCommits(loops, { ...git, skipMissing: settings.skip_missing });
+  return checkCommits(loops, { ...git, cutoff: window.cutoff, skipMissing: settings.skip_missing });
 }

@@ -118,6 +118,15 @@ describe('a failed change with no action', () => {
     ).toEqual([]);
   });
 
+  test('is judged without the rows after the cutoff', async () => {
+    const repo = commits({ a: '0' }, { a: 'bad' }, { a: '0' });
+    const steps = [
+      [{ ...failed, at: '2026-01-01T01:10Z' }, 1],
+      [{ gate: 'pass', at: '2026-01-01T03:00Z' }, 2],
+    ];
+    expect(await violations(repo, steps, { cutoff: '2026-01-01T02:30Z' })).toEqual([]);
+  });
+
   test('stands if the next was made on top of it, even one that undoes it', async () => {
     const repo = commits({ a: '0' }, { a: 'bad' }, { a: '0' });
     expect(
