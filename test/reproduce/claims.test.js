@@ -183,3 +183,22 @@ describe('a failed claim names the mistakes that would give it', () => {
     });
   });
 });
+
+test('an author first seen after the cutoff is as unknown as in an export made at the cutoff', async () => {
+  const claims = [{ metric: 'prs.merged', where: { author: 'late' }, at_most: 0 }];
+  const findingsOn = async (rows, window) =>
+    (await check({ prs: join(scratch({ prs: rows }), 'prs'), claims, ...window })).findings;
+  const fresher = [...PRS, ghRow(7, { created: 900, merged: 901, author: 'late' })];
+  const then = await findingsOn(PRS, { cutoff: at(500) });
+  expect(then).toMatchObject([{ code: 'claim-failed', recomputed: null }]);
+  expect(await findingsOn(fresher, { cutoff: at(500) })).toEqual(then);
+  expect(await findingsOn(fresher, { since: at(1000) })).toEqual([]);
+});
+
+test('claims on files with long names can be told apart in the text', async () => {
+  const paths = ['first', 'second'].map((name) => `published-data/${name}.json`);
+  const root = scratch({ [paths[0]]: PRS, [paths[1]]: [ghRow(9, { closed: 5 })] });
+  const claims = paths.map((input) => ({ metric: 'latency.close_median', where: { input }, equals: 5 }));
+  const text = await render(await check({ root, prs: join(root, 'published-data'), claims }));
+  expect(text).toMatch(/first\.json +5 +50 +1 +fails\n.*second\.json +5 +5 +1 +holds/);
+});

@@ -47,7 +47,8 @@ function judge(
   const scope = Object.entries(where).flatMap(([key, name]) =>
     name === undefined ? [] : [[key, name] as const],
   );
-  const name = metric + (scope.length > 0 ? ` (${scope.map(([, selected]) => selected).join(', ')})` : '');
+  const selected = scope.map(([, one]) => one).join(', ');
+  const name = selected ? `${metric} (${selected})` : metric;
   const broken = conditions.find((condition) => value === null || !holds(condition, value));
   const shown = broken ?? conditions[0];
   const claimed = conditions.map(inWords).join(' and ');
@@ -62,6 +63,8 @@ function judge(
     claimed_value: shown ? valueOfFigure(shown.figure) : null,
     recomputed_value: value,
     unit,
+    metric,
+    where: selected || null,
   };
   if (isUpheld) return { row, finding: undefined };
 
@@ -126,7 +129,8 @@ export async function check(options: CheckOptions, onProgress?: OnProgress): Pro
     judged.push(judge(statement, await recompute(statement.metric, statement.claim.where ?? {})));
 
   const findings = judged.flatMap(({ finding }) => finding ?? []);
-  const brief = ['claim', 'claimed', 'recomputed', 'n', 'result'];
+  const rows = judged.map(({ row }) => row);
+  const judgement = ['claimed', 'recomputed', 'n', 'result'];
   return {
     schema: 'recount.verdict/1',
     check: 'check',
@@ -137,8 +141,8 @@ export async function check(options: CheckOptions, onProgress?: OnProgress): Pro
     tables: {
       claims: {
         title: 'Claimed and recomputed',
-        columns: [...brief, 'claimed_value', 'recomputed_value', 'unit'],
-        rows: judged.map(({ row }) => row),
+        columns: ['claim', ...judgement, 'claimed_value', 'recomputed_value', 'unit', 'metric', 'where'],
+        rows,
         kinds: { n: 'count', claimed_value: 'value', recomputed_value: 'value' },
         chart: {
           kind: 'pairs',
@@ -147,7 +151,7 @@ export async function check(options: CheckOptions, onProgress?: OnProgress): Pro
           second: 'recomputed_value',
           unit: 'unit',
         },
-        brief,
+        brief: ['metric', ...(rows.some(({ where }) => where !== null) ? ['where'] : []), ...judgement],
       },
     },
     sheet: 'claims',

@@ -5,32 +5,16 @@ import { windowOf } from '../../cutoff/boundary.js';
 import { isoTime } from '../../model/calendar.js';
 import { firstParentLine, type Commit } from '../../model/commit.js';
 import { RecountError } from '../../model/errors.js';
-import type { Records, Snapshot } from '../../model/snapshot.js';
 import { spellOut } from '../../model/time-spellings.js';
 import { parseBound } from '../../model/time-text.js';
 import type { AuditSettings } from '../../options/audit.js';
-import type { Where } from '../../options/claims.js';
-import { recordsOn, snapshotOf, valueOn, type KnownMetric } from '../metrics.js';
-import { narrowed, selectionOf, type Counted, type Selection } from './scope.js';
-
-/** All that a claim's value is computed from. */
-export interface Trial {
-  readonly metric: KnownMetric;
-  readonly counted: Counted;
-  readonly where: Where;
-  readonly records: Records;
-  readonly settings: AuditSettings;
-}
-
-export function snapshotFor({ records, settings, counted, where }: Trial): Snapshot {
-  const snapshot = snapshotOf(records, settings);
-  return narrowed(snapshot, counted, selectionOf(where, snapshot));
-}
+import { recordsOn, valueOn } from '../metrics.js';
+import { narrowed, snapshotFor, type Selection, type Trial } from './scope.js';
 
 /** A mistake in words, and the value that it gives. */
 type Outcome = readonly [how: string, value: number | null | undefined];
 
-function rerun(trial: Trial, changes: Partial<AuditSettings>, selection: Selection = {}): number | null {
+function rerun(trial: Trial, changes: Partial<AuditSettings> = {}, selection: Selection = {}): number | null {
   const settings = { ...trial.settings, ...changes };
   try {
     const snapshot = narrowed(snapshotFor({ ...trial, settings }), trial.counted, selection);
@@ -62,12 +46,11 @@ function boundIn(hours: number, bound: string | undefined, dayAlone: number): st
   return isoTime(parseBound(date, 'UTC', 'start') + (spelt.clock ?? dayAlone) - hours * millisecondsInHour);
 }
 
-function redated(trial: Trial, dateOf: (commit: Commit) => number | null): Trial {
+function redated(trial: Trial, date: 'authoredAt' | 'committedAt'): Trial {
   const { history } = trial.records;
   if (!history) return trial;
   const commits = new Map<string, Commit>();
-  for (const [id, c] of history.commits)
-    commits.set(id, { ...c, authoredAt: dateOf(c), committedAt: dateOf(c) });
+  for (const [id, c] of history.commits) commits.set(id, { ...c, authoredAt: c[date], committedAt: c[date] });
   return { ...trial, records: { ...trial.records, history: { ...history, commits } } };
 }
 
@@ -141,20 +124,8 @@ const MISTAKES: Readonly<Record<string, (trial: Trial) => Iterable<Outcome>>> = 
   },
   *'committer-date'(trial) {
     if (trial.counted !== 'commits') return;
-    yield [
-      'committer dates are taken for author dates',
-      rerun(
-        redated(trial, (c) => c.committedAt),
-        {},
-      ),
-    ];
-    yield [
-      'author dates are taken for committer dates',
-      rerun(
-        redated(trial, (c) => c.authoredAt),
-        {},
-      ),
-    ];
+    yield ['committer dates are taken for author dates', rerun(redated(trial, 'committedAt'))];
+    yield ['author dates are taken for committer dates', rerun(redated(trial, 'authoredAt'))];
   },
 };
 

@@ -11,8 +11,7 @@ import { EVIDENCE_KINDS, type AuditSettings } from '../../options/audit.js';
 import type { Where } from '../../options/claims.js';
 import { snapshotOf, unknownValue, valueOn, whyAbsent, type KnownMetric } from '../metrics.js';
 import { optionsNaming } from '../pinned.js';
-import { snapshotFor, type Trial } from './hints.js';
-import { cannotApply, checkApplies, countedBy, whyNoOne } from './scope.js';
+import { cannotApply, checkApplies, countedBy, snapshotFor, whyNoOne, type Trial } from './scope.js';
 
 export interface Recomputed {
   readonly result: Metric;
@@ -61,9 +60,9 @@ export function recomputer(
       : EVIDENCE_KINDS.filter((kind) => metric.analyzer.source.includes(`--${kind}`));
     const records =
       where.input === undefined ? evidence.records : await recordsOf(where.input, metric, kinds);
-    const noOne = whyNoOne(records, counted, where);
-    if (noOne) return { result: unknownValue(metric, noOne) };
     const trial = { metric, counted, where, records, settings };
+    const noOne = whyNoOne(trial);
+    if (noOne) return { result: unknownValue(metric, noOne) };
     const whole = Object.keys(where).length === 0 ? report.metrics[metric.id] : undefined;
     return { result: whole ?? valueOn(metric, snapshotFor(trial), settings), trial };
   };

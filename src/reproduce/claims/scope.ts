@@ -9,7 +9,7 @@ import type { Records, Snapshot } from '../../model/snapshot.js';
 import { didYouMean } from '../../model/suggest.js';
 import type { AuditSettings } from '../../options/audit.js';
 import type { Where } from '../../options/claims.js';
-import { recordsOn, type KnownMetric } from '../metrics.js';
+import { recordsOn, snapshotOf, type KnownMetric } from '../metrics.js';
 
 /** What a metric counts one by one, where that is something that can be selected. */
 export type Counted = 'prs' | 'commits' | undefined;
@@ -63,10 +63,7 @@ function spellingsOf({ authorName, authorEmail }: Commit, mailmap: Snapshot['mai
   return [authorName, authorEmail, name, email];
 }
 
-export function selectionOf(
-  { author, month, repository }: Where,
-  { window: { tz }, mailmap }: Snapshot,
-): Selection {
+function selectionOf({ author, month, repository }: Where, { window: { tz }, mailmap }: Snapshot): Selection {
   const [login, person, name] = [author && loginOf(author), author?.toLowerCase(), repository?.toLowerCase()];
   return {
     prs: (pr) =>
@@ -79,41 +76,53 @@ export function selectionOf(
   };
 }
 
+/** All that a claim's value is computed from. */
+export interface Trial {
+  readonly metric: KnownMetric;
+  readonly counted: Counted;
+  readonly where: Where;
+  readonly records: Records;
+  readonly settings: AuditSettings;
+}
+
+export function snapshotFor({ records, settings, counted, where }: Trial): Snapshot {
+  const snapshot = snapshotOf(records, settings);
+  return narrowed(snapshot, counted, selectionOf(where, snapshot));
+}
+
+/** A misspelt name selects nothing, and so would pass any claim of "at most". One first seen after the cutoff is unknown too. */
+export function whyNoOne({
+  records,
+  settings,
+  counted,
+  where: { author, repository },
+}: Trial): string | undefined {
+  if ((author ?? repository) === undefined) return undefined;
+  const { prs = [], commits = [], mailmap } = snapshotOf(records, { ...settings, since: undefined });
+  if (counted === 'commits') {
+    const spellings = commits.flatMap((commit) => spellingsOf(commit, mailmap));
+    return unheardOf('author', author, spellings);
+  }
+  const [logins, repositories] = [
+    prs.map((pr) => pr.author?.login ?? 'ghost'),
+    prs.map((pr) => pr.repository),
+  ];
+  return (
+    unheardOf('author', author && (loginOf(author) ?? 'ghost'), logins) ??
+    unheardOf('repository', repository, repositories)
+  );
+}
+
 function unheardOf(
   what: string,
   wanted: string | undefined,
-  names: Iterable<string | null | undefined>,
-): string[] {
-  const known = [...new Set(names)].filter((name) => typeof name === 'string').sort();
-  if (wanted === undefined || known.some((name) => name.toLowerCase() === wanted.toLowerCase())) return [];
-  return [`no record has the ${what} ${wanted}. ${didYouMean(wanted, known)}`.replace(/\.? $/, '')];
-}
-
-/** A misspelt name selects nothing, and so would pass any claim of "at most". */
-export function whyNoOne(
-  records: Records,
-  counted: Counted,
-  { author, repository }: Where,
+  names: Iterable<string | null>,
 ): string | undefined {
-  if (counted === 'commits') {
-    const commits = author === undefined ? [] : [...(records.history?.commits.values() ?? [])];
-    return unheardOf(
-      'author',
-      author,
-      commits.flatMap((commit) => spellingsOf(commit, records.mailmap)),
-    )[0];
-  }
-  const { prs = [] } = records;
-  return [
-    ...unheardOf(
-      'author',
-      author && (loginOf(author) ?? 'ghost'),
-      prs.map((pr) => pr.author?.login ?? 'ghost'),
-    ),
-    ...unheardOf(
-      'repository',
-      repository,
-      prs.map((pr) => pr.repository),
-    ),
-  ][0];
+  const known = [...new Set(names)].filter((name) => name !== null).sort();
+  if (wanted === undefined || known.some((name) => name.toLowerCase() === wanted.toLowerCase()))
+    return undefined;
+  return `no record by the cutoff has the ${what} ${wanted}. ${didYouMean(wanted, known)}`.replace(
+    /\.? $/,
+    '',
+  );
 }
