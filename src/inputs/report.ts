@@ -1,4 +1,6 @@
 /** A stored report. Anyone may have written it, so nothing in it is trusted beyond its shape. */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import * as z from 'zod';
 import { invalid, type RecountError } from '../model/errors.js';
 import type { Report } from '../model/report.js';
@@ -97,6 +99,12 @@ function oddityIn(value: unknown, depth = 0): string | undefined {
     if (oddity) return oddity;
   }
   return undefined;
+}
+
+/** A folder that `--out` wrote stands for its report. */
+export function reportPath(given: string): string {
+  const inside = join(given, 'report.json');
+  return existsSync(inside) ? inside : given;
 }
 
 /** Checks the shape alone. `brokenDigests` says whether it is intact. */

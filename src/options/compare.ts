@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { commaList, text, texts } from './fields.js';
 
 export const compareOptions = z.strictObject({
-  before: text.describe("The baseline's report.json"),
-  after: text.describe('The later report.json'),
+  before: text.describe("The baseline's report.json, or its folder"),
+  after: text.describe('The later report.json, or its folder'),
   target: texts
     .optional()
     .describe('What must hold: "stall.wasted at most half of the baseline", "prs.merge_rate at least 80%"'),

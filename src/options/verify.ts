@@ -3,8 +3,10 @@ import { text, toggle } from './fields.js';
 import { repositoryOptions } from './reading.js';
 
 export const verifyOptions = z.strictObject({
-  report: text.describe('A report.json'),
-  repo: text.optional().describe("A clone that holds the report's commit (default: the current folder)"),
+  report: text.describe('A report.json, or its folder'),
+  repo: text
+    .optional()
+    .describe("A clone that holds the report's commit (default: the current folder, then the report's)"),
   engine: repositoryOptions.engine,
   root: text
     .optional()

@@ -7,7 +7,7 @@ import { NEED_A_REPOSITORY, sourceOptions, type AuditSettings } from '../options
 import { explainOptions, type ExplainOptions } from '../options/explain.js';
 import { parseOptions } from '../options/parse.js';
 import { metricNamed, recordsOn, snapshotOf, valueOn, whyAbsent, type KnownMetric } from './metrics.js';
-import { surplus } from './surplus.js';
+import { surplus } from './sameness.js';
 
 const AS_EXPORTED = 'It rests on a field that an export can overwrite after the cutoff.';
 

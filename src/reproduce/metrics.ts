@@ -69,3 +69,8 @@ export function valueOn(metric: KnownMetric, snapshot: Snapshot, settings: Audit
 export function recordsOn({ id, analyzer }: KnownMetric, snapshot: Snapshot, settings: AuditSettings): Table {
   return analyzer.explain(id, snapshot, settings);
 }
+
+/** The analyzer that declares a metric, a table or a finding's code. */
+export function ownerOf(part: 'metrics' | 'tables' | 'findings', id: string): string | undefined {
+  return Object.entries(ANALYZERS).find(([, analyzer]) => Object.hasOwn(analyzer[part], id))?.[0];
+}

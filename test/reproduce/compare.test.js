@@ -1,9 +1,12 @@
+import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compare, render } from '../../src/index.js';
+import { compare, merge, render } from '../../src/index.js';
 import { ledgerOf } from '../support/attempts.js';
 import { at, auditOf, ghRow } from '../support/audit.js';
+import { auditInto } from '../support/fleet.js';
 import { importHistory } from '../support/repository.js';
+import { scratch } from '../support/scratch.js';
 import { codesOf, forged, PRS, saved } from './support.js';
 
 const compared = async (before, after, options) =>
@@ -45,6 +48,8 @@ test.each([
   ['stall.wasted at most half of the baseline', 'compared'],
   ['stall.wasted at most 49.9% of baseline', 'target-missed'],
   ['stall.wasted<=0.5x', 'compared'],
+  ['stall.wasted at most half', 'compared'],
+  ['stall.wasted at most a third', 'target-missed'],
   ['stall.wasted at_most a third of the baseline', 'target-missed'],
   ['stall.wasted at least the baseline', 'target-missed'],
   ['stall.wasted at most 2', 'compared'],
@@ -73,7 +78,7 @@ test('counts are put per week where the windows differ, and so are their targets
   expect(rowOf(verdict, 'prs.created')).toMatchObject({
     before_per_week: 5,
     after_per_week: 10,
-    change: '+5 per week (+100%)',
+    change: '5 to 10 per week (+100%)',
   });
   expect(rowOf(verdict, 'latency.median')).toMatchObject({ before_per_week: null, change: 'none' });
   expect(verdict.tables.per_week.rows[0]).toMatchObject({
@@ -87,9 +92,16 @@ test('counts are put per week where the windows differ, and so are their targets
 });
 
 test('a relative target agrees with whole-number arithmetic', async () => {
+  const made = new Map();
+  const reportOf = async (count, days) => {
+    if (!made.has(`${count} ${days}`)) made.set(`${count} ${days}`, saved(await window(count, days)));
+    return made.get(`${count} ${days}`);
+  };
   const side = fc.tuple(fc.integer({ min: 1, max: 6 }), fc.integer({ min: 1, max: 6 }));
   const property = fc.asyncProperty(side, side, async ([was, wasDays], [is, isDays]) => {
-    const { outcome } = await compared(window(was, wasDays), window(is, isDays), {
+    const { outcome } = await compare({
+      before: await reportOf(was, wasDays),
+      after: await reportOf(is, isDays),
       target: 'prs.created at most half of baseline',
     });
     expect(outcome).toBe(2 * is * wasDays <= was * isDays ? 'pass' : 'fail');
@@ -192,4 +204,25 @@ test("one author's pull requests explain other commits than everyone's do", asyn
   );
   expect(refused).toContain('review.commits.explained');
   expect(refused).not.toContain('identity.commits.agent');
+});
+
+test('a folder stands for its report', async () => {
+  const folder = dirname(saved(await auditOf({ prs: PRS })));
+  expect((await compare({ before: folder, after: folder })).decision).toBe('compared');
+});
+
+test('merged reports are compared only where they join the same repositories', async () => {
+  const root = scratch();
+  const api = await auditInto(root, 'api', { attempts: ledgerOf({ A: 'nnnn' }) });
+  const web = await auditInto(root, 'web', { attempts: ledgerOf({ B: 'nnnnn' }) });
+  const both = (options) => merge({ report: [api.path, web.path], ...options });
+  const target = 'stall.wasted at most half of the baseline';
+  expect(await compared(both(), merge({ report: api.path }), { target })).toMatchObject({
+    decision: 'not-comparable',
+    findings: [
+      { code: 'target-unknown' },
+      { message: expect.stringContaining('web went into the merge only before') },
+    ],
+  });
+  expect((await compared(both(), both({ expect: 'api,web' }), { target })).decision).toBe('target-missed');
 });

@@ -53,13 +53,12 @@ test('for each metric with a value, its formula on the CSV gives that value', as
   const repo = importHistory([{}, {}, { parents: [0] }, { parents: [1, 2] }]).dir;
   const recomputed = [];
   for (const { id } of knownMetrics()) {
-    const history = /commits|tests/.test(id) && { repo };
+    const history = /commits|tests/.test(id) && { repo, engine: 'isomorphic' };
     const explanation = await explain({
       metric: id,
       ...history,
       prs,
       attempts: join(root, 'attempts'),
-
       cutoff: at(500),
     });
     if (explanation.result.value === null) continue;

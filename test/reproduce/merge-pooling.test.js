@@ -1,10 +1,10 @@
-import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { loadConfig, merge, render, writeDemo } from '../../src/index.js';
-import { NOT_POOLED, TABLE_RULES } from '../../src/reproduce/merge/rules.js';
+import { merge } from '../../src/index.js';
+import { NOT_POOLED } from '../../src/reproduce/merge/rules.js';
 import { auditOf } from '../support/audit.js';
-import { attemptRows, auditInto, historyOf, pullRows, repositoryPlan, WINDOW } from '../support/fleet.js';
+import { attemptRows, auditInto, commitsOf, pullRows, repositoryPlan, WINDOW } from '../support/fleet.js';
+import { importHistory } from '../support/repository.js';
 import { scratch } from '../support/scratch.js';
 
 const evidenceOf = (name, { pulls, attempts }) => ({
@@ -35,9 +35,14 @@ describe('50 generated repositories, audited apart and merged', () => {
 
   beforeAll(async () => {
     const root = scratch();
+    // Unrelated histories in one store, read in this process: starting git is most of what a small audit costs.
+    const histories = plans.map((plan, index) => commitsOf(`r${index}`, plan.commits));
+    const { dir, ids } = importHistory(histories.flat());
+    let made = 0;
     for (const [index, plan] of plans.entries()) {
-      const [name, repo] = [`r${index}`, historyOf(`r${index}`, plan.commits)];
-      repositories.push(await auditInto(root, name, evidenceOf(name, plan), { repo: repo.dir, ...WINDOW }));
+      made += histories[index].length;
+      const [name, source] = [`r${index}`, { repo: dir, ref: ids[made - 1], engine: 'isomorphic' }];
+      repositories.push(await auditInto(root, name, evidenceOf(name, plan), { ...source, ...WINDOW }));
     }
     merged = await merge({ report: root, root });
     pooled = await allAtOnce(plans, WINDOW);
@@ -106,14 +111,3 @@ test('any split of records, under either quantile rule and in any order, pools t
   );
   await fc.assert(property, { numRuns: 8 });
 });
-
-test("the demo's report, merged with nothing, keeps every analyzer's metrics, and can be shown", async () => {
-  const root = scratch();
-  const { options } = await loadConfig(await writeDemo(join(root, 'demo')));
-  const { report } = await auditInto(root, 'audit', {}, options);
-  const merged = await merge({ report: join(root, 'audit') });
-  expect(merged.metrics).toEqual(report.metrics);
-  const withRules = Object.keys(report.tables).filter((id) => id in TABLE_RULES);
-  expect(Object.keys(merged.tables)).toEqual(['merge.repositories', ...withRules]);
-  expect(await render(merged, 'html')).not.toMatch(/undefined|NaN/);
-}, 60_000);

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { merge, render } from '../../src/index.js';
+import { merge, render, verify } from '../../src/index.js';
 import { sealed } from '../../src/model/digest.js';
 import { digestOfRows } from '../../src/model/merge-rows.js';
 import { at, ghRow, valuesOf } from '../support/audit.js';
@@ -191,13 +191,29 @@ describe('evidence that does not belong together is refused', () => {
   });
 
   test.each([
-    ['edited', (text) => text.replace('"value":10', '"value":11')],
+    ['edited', (text) => text.replace('[10,', '[11,')],
     ['cut short', (text) => text.replace(/.*\n$/, '')],
     ['emptied', () => ''],
   ])('rows that were %s', async (_, change) => {
     const { rows, merged } = await pair();
     edit(rows, change);
     await expect(merged()).rejects.toMatchObject({ code: 'rows-mismatch', exitCode: 3 });
+  });
+
+  test("rows with other values of the same figures, which only the audit's own verify can tell", async () => {
+    const { root, api, web, rows, merged } = await pair();
+    const verified = () => verify({ report: api.dir, root });
+    expect((await verified()).decision).toBe('reproduced');
+    const lines = readFileSync(rows, 'utf8').replaceAll('[10,20,30]', '[1,20,30]').trim().split('\n');
+    const [header, ...others] = lines.map((line) => JSON.parse(line));
+    const digest = digestOfRows({ report: header.report, firstParents: [], rows: others });
+    writeFileSync(rows, [JSON.stringify({ ...header, digest }), ...lines.slice(1)].join('\n'));
+    await merged();
+    expect(await verified()).toMatchObject({ outcome: 'fail', findings: [{ code: 'rows-differ' }] });
+    for (const stale of ['', web.mergeFiles().get('report.merge.jsonl')]) {
+      writeFileSync(rows, stale);
+      expect((await verified()).decision).toBe('reproduced');
+    }
   });
 
   test("another report's rows, even with a new header", async () => {

@@ -38,6 +38,12 @@ describe('a report of a repository and an export', () => {
     expect((await verify({ report: join(moved, 'report.json'), repo: repo.dir })).outcome).toBe('pass');
   });
 
+  test('finds the clone that the report lies in, and takes a folder for its report', async () => {
+    const clone = repo.clone();
+    clone.write({ 'published/report.json': report });
+    expect((await verify({ report: join(clone.dir, 'published'), root })).decision).toBe('reproduced');
+  });
+
   const EDITS = [
     [
       'a metric',
@@ -80,7 +86,7 @@ describe('a report of a repository and an export', () => {
     const resealed = forged(report, edit);
     const careless = { ...resealed, digest: report.digest, results_digest: report.results_digest };
     for (const held of [resealed, careless]) {
-      const verdict = await verified(held);
+      const verdict = await verified(held, { engine: 'isomorphic' });
       expect(verdict.outcome).toBe('fail');
       expect(verdict.findings).toContainEqual(
         expect.objectContaining({ code, message: expect.stringMatching(words) }),

@@ -61,10 +61,17 @@ export function attemptRows(name, attempts) {
   }));
 }
 
-export function historyOf(name, seconds) {
+/** A line of commits from a root of its own. */
+export function commitsOf(name, seconds) {
   const dates = [0, ...seconds].sort((a, b) => a - b).map((one) => T0 + one * 1000);
-  return importHistory(dates.map((date) => ({ date, message: `Change ${name}` })));
+  return dates.map((date, index) => ({
+    date,
+    message: `Change ${name}`,
+    ...(index === 0 && { parents: [] }),
+  }));
 }
+
+export const historyOf = (name, seconds) => importHistory(commitsOf(name, seconds));
 
 /** Does what `audit --out <root>/<name>` does for `merge`, with `evidence` as content by option name. */
 export async function auditInto(root, name, evidence, options = {}) {

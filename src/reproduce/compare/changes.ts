@@ -20,19 +20,21 @@ export const rounded = (value: number): number =>
 const roughly = (value: number): string => readableNumber(rounded(value));
 
 /** A share moves by points: a percentage of a percentage is too easily misread. */
-function changeInWords(before: number | null, after: number | null, unit: Unit, over: string): string {
+function changeInWords(before: number | null, after: number | null, unit: Unit, over: Basis['kind']): string {
   if (before === null || after === null) return 'unknown';
   const difference = after - before;
   if (difference === 0) return 'none';
   const size = Math.abs(difference);
   if (unit === 'share') return signed(difference, `${roughly(size * 100)} points`);
-  const amount = unit === 'count' && !Number.isInteger(size) ? roughly(size) : readableValue(size, unit);
+  const amount = (value: number): string =>
+    unit === 'count' && !Number.isInteger(value) ? roughly(value) : readableValue(value, unit);
   const relative = before > 0 ? ` (${signed(difference, roughly((size / before) * 100))}%)` : '';
-  return signed(difference, amount) + over + relative;
+  if (over === 'per-week') return `${amount(before)} to ${amount(after)} per week${relative}`;
+  return signed(difference, amount(size)) + (over === 'unknown' ? ' in all' : '') + relative;
 }
 
 function rowFor({ metric, before, after }: Pair, basis: Basis): Row {
-  const { kind } = growsWithTime(metric) ? basis : { kind: 'totals' };
+  const kind = growsWithTime(metric) ? basis.kind : 'totals';
   const weekly = (figure: Metric, side: 0 | 1): number | null =>
     kind === 'per-week' && basis.kind === 'per-week' && figure.value !== null
       ? perWeek(figure.value, basis.seconds[side])
@@ -40,8 +42,8 @@ function rowFor({ metric, before, after }: Pair, basis: Basis): Row {
   const [before_per_week, after_per_week] = [weekly(before, 0), weekly(after, 1)];
   const change =
     kind === 'per-week'
-      ? changeInWords(before_per_week, after_per_week, after.unit, ' per week')
-      : changeInWords(before.value, after.value, after.unit, kind === 'unknown' ? ' in all' : '');
+      ? changeInWords(before_per_week, after_per_week, after.unit, kind)
+      : changeInWords(before.value, after.value, after.unit, kind);
   return {
     metric: metric.id,
     before: before.value,
@@ -90,7 +92,7 @@ export function changeTables(pairs: readonly Pair[], basis: Basis): NonNullable<
     rows: rows.map(asCompared),
     kinds,
     chart,
-    brief: ['metric', 'before', 'after'],
+    brief: 'chart' as const,
   };
   return { per_week, changes };
 }

@@ -6,8 +6,10 @@ import { auditOptions } from '../../options/audit.js';
 import { controlsOptions } from '../../options/controls.js';
 import { identityOptions } from '../../options/identity.js';
 import { loopOptions } from '../../options/loop.js';
+import { PARTS_TABLE } from '../merge/merged.js';
+import { someOf } from '../merge/names.js';
 import type { KnownMetric } from '../metrics.js';
-import { textOf } from '../verify/differences.js';
+import { optionText, surplus } from '../sameness.js';
 
 type Reaches = (metric: KnownMetric) => boolean;
 
@@ -42,6 +44,7 @@ const REACH: Readonly<Record<string, Reaches>> = {
   ...onlyFor(['controls'], controlsOptions),
   ...onlyFor(['identity', 'review', 'tests'], identityOptions),
   title: nothing,
+  merge: nothing,
   only: nothing,
   columns: nothing,
   encoding: nothing,
@@ -69,14 +72,10 @@ function reaches(option: string, metric: KnownMetric): boolean {
 
 const DEFAULTS = auditOptions.parse({});
 
-/** A list of names means the same in any order. */
 function optionsFor(metric: KnownMetric, { subject }: Report): [string, string][] {
   return Object.entries({ ...DEFAULTS, ...subject.options })
     .filter(([option]) => reaches(option, metric))
-    .map(([option, value]) => [
-      `the option ${option}`,
-      textOf(Array.isArray(value) ? value.map(textOf).sort() : value).replace(/\\?"/g, ''),
-    ]);
+    .map(([option, value]) => [`the option ${option}`, optionText(value).replaceAll('"', '')]);
 }
 
 /** The kinds of evidence that reach the metric. An analyzer's one need is met wherever it ran. */
@@ -94,6 +93,20 @@ function evidenceFor(metric: KnownMetric, { subject: { commit, inputs, options }
 function progressRulesOf({ tables }: Report): string {
   const used = new Set(tables['stall.decided_by']?.rows.map(({ rule }) => rule));
   return PROGRESS_RULES.filter((rule) => used.has(rule)).join(' and ');
+}
+
+/** A merged report that has lost a repository would meet any target of "at most". */
+function repositoriesApart(...reports: readonly [Report, Report]): string[] {
+  const [before = [], after = []] = reports.map(({ tables }) =>
+    tables[PARTS_TABLE]?.rows.map(({ repository }) => String(repository)),
+  );
+  const sides = Object.entries({
+    before: surplus(before, after, String),
+    after: surplus(after, before, String),
+  });
+  return sides.flatMap(([side, names]) =>
+    names.length > 0 ? `${someOf(names)} went into the merge only ${side}` : [],
+  );
 }
 
 function definitionIn(report: Report, metric: KnownMetric): Map<string, string> {
@@ -122,7 +135,8 @@ export function whyNotComparable(metric: KnownMetric, before: Report, after: Rep
       ['the denominator', ...[one, other].map((figure) => (figure?.n === undefined ? 'none' : 'given'))],
     );
   }
-  return aspects.flatMap(([what, was, is]) =>
+  const unlike = aspects.flatMap(([what, was, is]) =>
     was === is ? [] : `${what} is ${was || 'not set'} before, and ${is || 'not set'} after`,
   );
+  return [...unlike, ...repositoriesApart(before, after)];
 }

@@ -1,13 +1,13 @@
 import { ANALYZERS } from '../../analyzers/table.js';
-import { readReport } from '../../inputs/report.js';
-import { invalid, refused } from '../../model/errors.js';
+import { reportPath } from '../../inputs/report.js';
+import { invalid } from '../../model/errors.js';
 import { groupedBy, sortedBy } from '../../model/order.js';
 import { counted, readableNumber } from '../../model/readable.js';
 import type { Report } from '../../model/report.js';
 import type { Verdict, VerdictFinding } from '../../model/verdict.js';
 import { compareOptions, type CompareOptions } from '../../options/compare.js';
 import { parseOptions } from '../../options/parse.js';
-import { brokenDigests } from '../intact.js';
+import { readIntactReport } from '../intact.js';
 import { knownMetrics, metricNamed, type KnownMetric } from '../metrics.js';
 import { warningsIn } from '../pinned.js';
 import { changeTables, type Pair } from './changes.js';
@@ -17,17 +17,6 @@ import { basisFor, notesOnWindows, windowInWords } from './windows.js';
 
 const NO_CAUSE =
   'A change does not show its cause, nor that it is for the better: the work, the team and the models change too. Only the digests were checked: `recount verify` recomputes a report.';
-
-async function intactReport(path: string): Promise<Report> {
-  const report = await readReport(path);
-  if (brokenDigests(report).length === 0) return report;
-  throw refused({
-    code: 'digest-mismatch',
-    message: 'the report was changed after it was made',
-    remedy: 'Restore it or audit again. `recount verify` lists what differs.',
-    place: { path },
-  });
-}
 
 /** Undefined for all of them. */
 function idsChosen(only: readonly string[] | undefined, targets: readonly Target[]): Set<string> | undefined {
@@ -71,7 +60,10 @@ export async function compare(options: CompareOptions): Promise<Verdict> {
   const given = parseOptions(compareOptions, options);
   const targets = (given.target ?? []).map(parseTarget);
   const chosen = idsChosen(given.only, targets);
-  const [before, after] = [await intactReport(given.before), await intactReport(given.after)];
+  const [before, after] = [
+    await readIntactReport(reportPath(given.before)),
+    await readIntactReport(reportPath(given.after)),
+  ];
   const isChosen = (id: string): boolean => chosen?.has(id) ?? true;
   const shared = pairsIn(
     knownMetrics().filter(({ id }) => isChosen(id)),

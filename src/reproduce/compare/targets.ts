@@ -16,7 +16,8 @@ export interface Target {
 }
 
 const TARGET = /^([\w.]+?)(?:[\s:]+at[ _-](most|least)[\s:]+|\s*([<>])=\s*)(\S.*)$/i;
-const OF_BASELINE = /^(.*?)\s?(?:\b(?:of|times) )?(?:the )?baseline$|^(.*\d ?[x×])$/i;
+const OF_BASELINE =
+  /^(.*?)\s?(?:\b(?:of|times) )?(?:the )?baseline$|^(.*\d ?[x×]|half|a third|a quarter|twice)$/i;
 const PARTS = new Map<string, Fraction>([
   ['', [1n, 1n]],
   ['half', [1n, 2n]],

@@ -2,16 +2,16 @@ import { lstat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { readEvidence, reportOn, settingsOf, type Evidence } from '../../audit.js';
-import { withRepository } from '../../git/repository.js';
 import { loadConfig } from '../../inputs/config.js';
 import { slashed } from '../../inputs/files/expand.js';
 import { GH_GRAPHQL_COMMAND, GH_LIST_COMMAND, GITLAB_COMMAND } from '../../inputs/prs/export-commands.js';
-import { invalid, RecountError } from '../../model/errors.js';
+import { invalid } from '../../model/errors.js';
 import type { OnProgress } from '../../model/snapshot.js';
 import { auditOptions, EVIDENCE_KINDS, NEED_A_REPOSITORY, type AuditSettings } from '../../options/audit.js';
 import type { PinnedPath } from '../../options/fields.js';
 import { initOptions, type InitOptions } from '../../options/init.js';
 import { parseOptions } from '../../options/parse.js';
+import { cloneWith } from '../clone.js';
 import { warningsIn } from '../pinned.js';
 import { writeAside } from '../write-aside.js';
 
@@ -37,14 +37,7 @@ const EXPORT_COMMANDS = {
 async function repositoryFor(settings: AuditSettings): Promise<string | undefined> {
   if (settings.repo !== undefined || NEED_A_REPOSITORY.some((key) => settings[key]))
     return settings.repo ?? '.';
-  try {
-    await withRepository('.', settings.engine, (repository) => repository.resolve('HEAD'));
-    return '.';
-  } catch (error) {
-    if (error instanceof RecountError && ['not-a-repository', 'unknown-ref'].includes(error.code))
-      return undefined;
-    throw error;
-  }
+  return cloneWith('HEAD', ['.'], settings.engine);
 }
 
 async function pinsOf(

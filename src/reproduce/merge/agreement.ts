@@ -4,7 +4,7 @@ import { invalid } from '../../model/errors.js';
 import { groupedBy } from '../../model/order.js';
 import type { Subject } from '../../model/report.js';
 import { sourceOptions } from '../../options/audit.js';
-import { textOf } from '../verify/differences.js';
+import { optionText } from '../sameness.js';
 import { someOf } from './names.js';
 import type { Part } from './parts.js';
 
@@ -23,12 +23,8 @@ const OWN_OPTIONS = new Set([
 
 const isShared = (option: string): boolean => !OWN_OPTIONS.has(option) && !(option in sourceOptions);
 
-/** A list of names means the same in any order. */
-const comparable = (value: unknown): string =>
-  Array.isArray(value) ? `[${value.map(textOf).sort().join(',')}]` : textOf(value ?? undefined);
-
 function refuseMixed(parts: readonly Part[], code: string, what: string, of: (part: Part) => unknown): void {
-  const groups = groupedBy(parts, (part) => comparable(of(part)));
+  const groups = groupedBy(parts, (part) => optionText(of(part)));
   if (groups.length < 2) return;
   const sides = groups.map(([value, group]) => `${value} in ${someOf(group.map(({ path }) => path))}`);
   throw invalid({

@@ -9,12 +9,14 @@ import type { Json, Remark, Report, Table } from '../../model/report.js';
 import type { OnProgress } from '../../model/snapshot.js';
 import { mergeOptions, type MergeChoices, type MergeOptions } from '../../options/merge.js';
 import { parseOptions } from '../../options/parse.js';
+import { readIntactReport } from '../intact.js';
 import { agreedSubject } from './agreement.js';
+import { rowsBeside } from './beside.js';
 import { distinct } from './distinct.js';
 import { isMerged, PARTS_COLUMNS, PARTS_TABLE, REPORT_KIND, ROWS_KIND } from './merged.js';
 import { mergedMetrics } from './metrics.js';
 import { checkExpected, named, someOf, type NamedPart } from './names.js';
-import { readIntactReport, readPart, rowsBeside, type Part } from './parts.js';
+import { readPart, type Part } from './parts.js';
 import { mergedTables } from './tables.js';
 
 function partsTable(parts: readonly NamedPart[], metrics: Report['metrics']): Table {
@@ -87,7 +89,7 @@ export async function merge(options: MergeOptions, onProgress?: OnProgress): Pro
   const parts: Part[] = [];
   for (const [at, file] of files.entries()) {
     onProgress?.(`Reading report ${readableNumber(at + 1)} of ${readableNumber(files.length)}`);
-    const report = await readIntactReport(file);
+    const report = await readIntactReport(file.absolutePath, file.path);
     if (isMerged(report)) {
       // In a folder, it is most likely what the last run of this command wrote.
       if (file.source !== file.path) continue;
@@ -98,7 +100,7 @@ export async function merge(options: MergeOptions, onProgress?: OnProgress): Pro
         place: { path: file.path },
       });
     }
-    const rows = rowsBeside(file);
+    const rows = rowsBeside(file.absolutePath);
     const rowsFile = rows === undefined ? undefined : await inputs.file(ROWS_KIND, { path: rows });
     parts.push(await readPart(file, report, rowsFile, root));
   }

@@ -1,16 +1,13 @@
 /** Reads the reports that are to be merged, each with its rows. */
-import { existsSync } from 'node:fs';
 import { dirname, posix } from 'node:path';
 import { readEvidence, settingsOf } from '../../audit.js';
 import { hashFile, type Location } from '../../inputs/files/bytes.js';
 import type { InputFile } from '../../inputs/files/inputs.js';
 import { readMergeRows, rowsMismatch } from '../../inputs/merge-rows.js';
-import { readReport } from '../../inputs/report.js';
-import { invalid, RecountError, refused } from '../../model/errors.js';
+import { invalid, RecountError } from '../../model/errors.js';
 import { mergeRowsPath, type MergeRows } from '../../model/merge-rows.js';
 import type { Input, Report } from '../../model/report.js';
 import type { AuditSettings } from '../../options/audit.js';
-import { brokenDigests } from '../intact.js';
 import { snapshotOf } from '../metrics.js';
 import { optionsNaming } from '../pinned.js';
 import { optionsOf, rootOf } from '../verify/sources.js';
@@ -23,17 +20,6 @@ export interface Part extends Omit<MergeRows, 'report'> {
   /** The options that it was made with, defaults filled in. */
   readonly settings: AuditSettings;
   readonly files: readonly Input[];
-}
-
-export async function readIntactReport({ path, absolutePath }: Location): Promise<Report> {
-  const report = await readReport(absolutePath);
-  if (brokenDigests(report).length === 0) return report;
-  throw refused({
-    code: 'digest-mismatch',
-    message: 'the report was edited after it was made',
-    remedy: 'Audit that repository again. `recount verify` shows what differs.',
-    place: { path },
-  });
 }
 
 function settingsIn({ subject }: Report, path: string): AuditSettings {
@@ -61,11 +47,6 @@ async function rowsFromSources(
   const again = { ...settings, ...withoutGit, ...optionsNaming(inputs, root), only, root };
   const rows = mergeRowsOf(report, snapshotOf((await readEvidence(again)).records, again), again);
   return whyNotItsRows(report, rows, settings) === undefined ? rows : undefined;
-}
-
-/** Where the rows of a report would be, if they are there. */
-export function rowsBeside({ absolutePath }: Location): string | undefined {
-  return existsSync(mergeRowsPath(absolutePath)) ? mergeRowsPath(absolutePath) : undefined;
 }
 
 export async function readPart(

@@ -1,12 +1,16 @@
 /** The rows behind those of a report's metrics that cannot be pooled from their values. */
-import { measure } from '../../analyzers/measure.js';
+import { latencyMeasures } from '../../analyzers/latency.js';
+import { measure, type Contribution, type Measures } from '../../analyzers/measure.js';
+import { reviewMeasures } from '../../analyzers/review/measures.js';
+import { draftMeasure } from '../../analyzers/review/phases.js';
+import { eachReviewed, type Reviewed } from '../../analyzers/review/reviewed.js';
 import { monthOf } from '../../model/calendar.js';
 import { firstParentLine } from '../../model/commit.js';
 import type { MergeRows, SampleRow } from '../../model/merge-rows.js';
-import { groupedBy } from '../../model/order.js';
+import { groupedBy, sortedBy } from '../../model/order.js';
+import type { PullRequest } from '../../model/pull-request.js';
 import type { Metric, Report } from '../../model/report.js';
 import type { Snapshot } from '../../model/snapshot.js';
-import { parseTime } from '../../model/time-text.js';
 import type { AuditSettings } from '../../options/audit.js';
 import { knownMetrics, recordsOn, type KnownMetric } from '../metrics.js';
 
@@ -25,24 +29,48 @@ export function aggregateOf(
   rows: readonly SampleRow[],
   settings: AuditSettings,
 ): Metric {
-  return measure({ ...spec, of: ({ value }: SampleRow) => value }, rows, settings);
+  const all = rows.flatMap(({ values }) => values);
+  return measure({ ...spec, of: (value: number) => value }, all, settings);
+}
+
+/** Pull requests come by the million, so their measures are applied directly: listing each costs more than the audit. */
+function eachValue(
+  metric: KnownMetric,
+  snapshot: Snapshot,
+  settings: AuditSettings,
+  take: (value: Contribution, groupedAs?: PullRequest) => void,
+): void {
+  const ofLatency: Measures<PullRequest> = latencyMeasures;
+  const ofReview: Measures<Reviewed> = {
+    ...reviewMeasures,
+    'review.draft_median': draftMeasure(snapshot.window.cutoff),
+  };
+  const [latency, review] = [ofLatency[metric.id], ofReview[metric.id]];
+  if (latency) for (const pr of snapshot.prs ?? []) take(latency.of(pr, settings), pr);
+  else if (review) eachReviewed(snapshot, settings, (reviewed) => take(review.of(reviewed, settings)));
+  else for (const row of recordsOn(metric, snapshot, settings).rows) if (row.counted) take(Number(row.value));
 }
 
 function samplesOf(metric: KnownMetric, snapshot: Snapshot, settings: AuditSettings): SampleRow[] {
-  const { columns, rows } = recordsOn(metric, snapshot, settings);
-  const { tz } = snapshot.window;
-  return rows
-    .filter(({ counted }) => counted)
-    .map((row) => {
-      const createdAt = parseTime(row.created_at, { tz, dateOrder: undefined });
-      return {
-        metric: metric.id,
-        record: String(row[columns[0] ?? '']),
-        author: typeof row.author === 'string' ? row.author : null,
-        month: typeof createdAt === 'number' ? monthOf(createdAt, tz) : null,
-        value: Number(row.value),
-      };
-    });
+  const byAuthor = new Map<string | null, Map<string | null, number[]>>();
+  eachValue(metric, snapshot, settings, (value, pr) => {
+    if (typeof value !== 'number') return;
+    const [author, month] = [
+      pr?.author?.login ?? null,
+      pr ? monthOf(pr.createdAt, snapshot.window.tz) : null,
+    ];
+    const byMonth = byAuthor.get(author) ?? new Map<string | null, number[]>();
+    const values = byMonth.get(month) ?? [];
+    if (values.push(value) === 1) byAuthor.set(author, byMonth.set(month, values));
+  });
+  return sortedBy(byAuthor, ([author]) => author).flatMap(([author, byMonth]) =>
+    sortedBy(byMonth, ([month]) => month).map(([month, values]) => ({
+      metric: metric.id,
+      author,
+      month,
+      values: values.sort((a, b) => a - b),
+    })),
+  );
 }
 
 export function mergeRowsOf(report: Report, snapshot: Snapshot, settings: AuditSettings): MergeRows {

@@ -5,8 +5,7 @@ import type { SampleRow } from '../../model/merge-rows.js';
 import { groupedBy, sortedBy } from '../../model/order.js';
 import type { Cell, Remark, Report, Row, Table } from '../../model/report.js';
 import type { AuditSettings } from '../../options/audit.js';
-import { metricNamed } from '../metrics.js';
-import { ownerOf } from '../verify/differences.js';
+import { metricNamed, ownerOf } from '../metrics.js';
 import { total } from './metrics.js';
 import type { NamedPart } from './names.js';
 import { TABLE_RULES, type Derived, type TableRule } from './rules.js';
@@ -41,7 +40,9 @@ function derivedCell(how: Derived, sums: Row, samples: readonly SampleRow[], poo
     const rows = behind(how.metric);
     return rows ? aggregateOf(metricNamed(how.metric), rows, pool.settings).value : null;
   }
-  const [part, whole] = [sums[how.part], 'whole' in how ? sums[how.whole] : behind(how.wholeOf)?.length];
+  const sizeOf = (rows?: SampleRow[]): number | undefined =>
+    rows && total(rows.map(({ values }) => values.length));
+  const [part, whole] = [sums[how.part], 'whole' in how ? sums[how.whole] : sizeOf(behind(how.wholeOf))];
   return typeof part === 'number' && typeof whole === 'number' && whole > 0 ? part / whole : null;
 }
 
@@ -60,7 +61,7 @@ function regrouped(id: string, rule: TableRule, columns: readonly string[], pool
   const groups = new Map<string, Row[]>();
   for (const row of pool.parts.flatMap((part) => rowsIn(part, id))) {
     const key = keyOf(by.map((column) => row[column]));
-    groups.set(key, [...(groups.get(key) ?? []), row]);
+    if (!groups.get(key)?.push(row)) groups.set(key, [row]);
   }
   const all = derived ? pool.parts.flatMap(({ rows }) => rows) : [];
   const samples = new Map(groupedBy(all, ({ author, month }) => keyOf([by[0] === 'month' ? month : author])));

@@ -7,12 +7,13 @@ import type { Report, Subject } from '../../model/report.js';
 import type { VerdictFinding } from '../../model/verdict.js';
 import { mergeChoices } from '../../options/merge.js';
 import type { VerifyOptions } from '../../options/verify.js';
-import { absentFrom, changedFields, resultDifferences } from '../verify/differences.js';
+import { readIntactReport } from '../intact.js';
+import { notCompared, resultDifferences } from '../verify/differences.js';
 import { rootOf } from '../verify/sources.js';
-import { remarkDifferences, subjectDiffers } from '../verify/subject.js';
+import { fieldDifferences, remarkDifferences, subjectDiffers } from '../verify/subject.js';
 import { mergedReport } from './merge.js';
 import { REPORT_KIND, ROWS_KIND } from './merged.js';
-import { readIntactReport, readPart, type Part } from './parts.js';
+import { readPart, type Part } from './parts.js';
 
 export const MERGE_CHECK =
   'digests, input hashes and the merge; not the audits, which each need their own verify';
@@ -25,7 +26,7 @@ async function pinnedParts(subject: Subject, root: string): Promise<Part[]> {
   for (const { path } of subject.inputs.filter(({ kind }) => kind === REPORT_KIND)) {
     const [file, rows] = [{ path, absolutePath: locate(root, path) }, pinnedRows.get(mergeRowsPath(path))];
     const rowsFile = rows && (await inputs.file(ROWS_KIND, { ...rows, path: locate(root, rows.path) }));
-    parts.push(await readPart(file, await readIntactReport(file), rowsFile, root));
+    parts.push(await readPart(file, await readIntactReport(file.absolutePath, path), rowsFile, root));
   }
   return parts;
 }
@@ -41,14 +42,10 @@ export async function mergeDifferences(held: Report, options: VerifyOptions): Pr
   );
   const parts = await pinnedParts(held.subject, root);
   const fresh = mergedReport(parts, choices, typeof title === 'string' ? title : undefined);
-  const absent = absentFrom(held, fresh);
-  const message = `Not in the report, and so not compared: ${absent.join(', ')}.`;
   return [
-    ...changedFields({ ...held.subject, remarks: 0 }, { ...fresh.subject, remarks: 0 }).map(([field, a, b]) =>
-      subjectDiffers(`subject.${field}`, `it is ${a} in the report, and ${b} recomputed`),
-    ),
+    ...fieldDifferences(held.subject, fresh.subject, ['remarks']),
     ...resultDifferences(held, fresh),
     ...remarkDifferences(held, fresh),
-    ...(absent.length > 0 ? [{ code: 'not-in-report', level: 'warning' as const, message, absent }] : []),
+    ...notCompared(held, fresh),
   ];
 }

@@ -1,27 +1,12 @@
 /** What a report holds, against what was recomputed. What it does not hold is listed apart, never passed over. */
-import canonicalize from 'canonicalize';
-import { ANALYZERS } from '../../analyzers/table.js';
 import type { Finding, Json, Report, Row, Table } from '../../model/report.js';
 import type { VerdictFinding } from '../../model/verdict.js';
-import { surplus } from '../surplus.js';
+import { ownerOf } from '../metrics.js';
+import { changedFields, surplus, textOf } from '../sameness.js';
 
 /** `analyzer` is whose figure it is, where this release knows. */
 export interface Difference extends VerdictFinding {
   readonly analyzer?: string | undefined;
-}
-
-export const textOf = (value: unknown): string => canonicalize(value) ?? 'nothing';
-
-export function ownerOf(part: 'metrics' | 'tables' | 'findings', id: string): string | undefined {
-  return Object.entries(ANALYZERS).find(([, analyzer]) => Object.hasOwn(analyzer[part], id))?.[0];
-}
-
-/** Each field that is not the same in both, with its two values as text. */
-export function changedFields(held: object, fresh: object): [field: string, held: string, fresh: string][] {
-  const [ours, theirs] = [new Map(Object.entries(held)), new Map(Object.entries(fresh))];
-  return [...new Set([...ours.keys(), ...theirs.keys()])]
-    .map((field): [string, string, string] => [field, textOf(ours.get(field)), textOf(theirs.get(field))])
-    .filter(([, a, b]) => a !== b);
 }
 
 function changesInWords(held: object, fresh: object): string {
@@ -126,4 +111,10 @@ export function absentFrom(held: Report, fresh: Report): string[] {
       .map((id) => `table ${id}`),
     ...columns,
   ];
+}
+
+export function notCompared(held: Report, fresh: Report): VerdictFinding[] {
+  const absent = absentFrom(held, fresh);
+  const message = `Not in the report, and so not compared: ${absent.join(', ')}. An earlier release made it, or they were removed.`;
+  return absent.length > 0 ? [{ code: 'not-in-report', level: 'warning', message, absent }] : [];
 }

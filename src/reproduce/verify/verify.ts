@@ -1,8 +1,5 @@
-import { dirname } from 'node:path';
-import { reportOn, settingsOf } from '../../audit.js';
-import { windowOf } from '../../cutoff/boundary.js';
-import { readReport, reportFile } from '../../inputs/report.js';
-import { invalid, RecountError, refused } from '../../model/errors.js';
+import { readReport, reportFile, reportPath } from '../../inputs/report.js';
+import { invalid, RecountError } from '../../model/errors.js';
 import { counted } from '../../model/readable.js';
 import type { Report } from '../../model/report.js';
 import type { OnProgress } from '../../model/snapshot.js';
@@ -12,17 +9,9 @@ import { verifyOptions, type VerifyOptions } from '../../options/verify.js';
 import { brokenDigests } from '../intact.js';
 import { isMerged } from '../merge/merged.js';
 import { MERGE_CHECK, mergeDifferences } from '../merge/verify.js';
-import { optionsNaming, pinnedFacts } from '../pinned.js';
-import { absentFrom, resultDifferences } from './differences.js';
-import { optionsOf, readAgain, readsRepository, rootOf } from './sources.js';
-import {
-  doubtsOnClone,
-  editedOptions,
-  methodChanges,
-  remarkDifferences,
-  subjectDifferences,
-  subjectDiffers,
-} from './subject.js';
+import { pinnedFacts } from '../pinned.js';
+import { auditDifferences } from './audit-again.js';
+import { readsRepository } from './sources.js';
 
 type Judgement = Pick<Verdict, 'outcome' | 'decision' | 'summary' | 'findings' | 'notes'>;
 
@@ -59,69 +48,6 @@ function digestOnly(edits: readonly VerdictFinding[]): Judgement {
         findings: [],
         notes: [NO_KEY],
       };
-}
-
-function invalidSubject({ subject }: Report): VerdictFinding | undefined {
-  try {
-    windowOf(settingsOf(optionsOf(subject)));
-    return undefined;
-  } catch (error) {
-    if (!(error instanceof RecountError)) throw error;
-    return subjectDiffers('subject', `${error.message}. A newer recount made the report, or it was edited`);
-  }
-}
-
-async function recomputed(
-  report: Report,
-  options: VerifyOptions,
-  onProgress?: OnProgress,
-): Promise<VerdictFinding[]> {
-  const { subject } = report;
-  if (isMerged(report)) return mergeDifferences(report, options);
-  const unusable = invalidSubject(report);
-  if (unusable) return [unusable];
-  const root = await rootOf(
-    subject.inputs,
-    options.root === undefined ? ['.', dirname(options.report)] : [options.root],
-  );
-  const repo = readsRepository(subject) ? (options.repo ?? '.') : undefined;
-  const engine = options.cross_check ? 'git' : options.engine;
-  const settings = {
-    ...settingsOf({ ...optionsOf(subject), root, repo, engine }),
-    ...optionsNaming(subject.inputs, root),
-  };
-  const evidence = await readAgain(subject, settings, onProgress);
-  const fresh = reportOn(evidence, settings);
-  if (options.cross_check && repo !== undefined) {
-    const second = reportOn(
-      await readAgain(subject, { ...settings, engine: 'isomorphic' }, onProgress),
-      settings,
-    );
-    if (second.digest !== fresh.digest) {
-      throw refused({
-        code: 'engines-disagree',
-        message: `git and isomorphic-git give different reports: ${fresh.digest} and ${second.digest}`,
-        remedy: 'Run git fsck, and try a fresh clone. If they still differ, report it as a bug in recount.',
-      });
-    }
-  }
-
-  const methods = methodChanges(subject);
-  const changed = new Set(methods.map(({ analyzer }) => analyzer));
-  const differences = resultDifferences(report, fresh);
-  const absent = absentFrom(report, fresh);
-  const message = `Not in the report, and so not compared: ${absent.join(', ')}. An earlier release made it, or they were removed.`;
-  return [
-    ...subjectDifferences(report, fresh),
-    ...editedOptions(report, differences, evidence, settings),
-    ...doubtsOnClone(subject, differences),
-    ...methods,
-    ...differences.map((one): VerdictFinding =>
-      changed.has(one.analyzer) ? { ...one, level: 'warning' } : one,
-    ),
-    ...remarkDifferences(report, fresh),
-    ...(absent.length > 0 ? [{ code: 'not-in-report', level: 'warning' as const, message, absent }] : []),
-  ];
 }
 
 /** The warnings that leave every figure of the report recomputed and equal. */
@@ -170,7 +96,8 @@ function checkMade(report: Report, { digest_only, cross_check }: VerifyOptions):
 
 /** Recomputes a stored report from the commit and the files that it pins, and lists each difference. */
 export async function verify(given: VerifyOptions, onProgress?: OnProgress): Promise<Verdict> {
-  const options = parseOptions(verifyOptions, given);
+  const asked = parseOptions(verifyOptions, given);
+  const options = { ...asked, report: reportPath(asked.report) };
   if (options.cross_check && (options.digest_only || options.engine)) {
     throw invalid({
       code: 'conflicting-options',
@@ -185,6 +112,7 @@ export async function verify(given: VerifyOptions, onProgress?: OnProgress): Pro
     if (edits.length === 0 || !(error instanceof RecountError)) throw error;
     return [{ code: 'not-recomputed', level: 'note', message: error.message, path: error.place?.path }];
   };
+  const recomputed = isMerged(report) ? mergeDifferences : auditDifferences;
   const judgement = options.digest_only
     ? digestOnly(edits)
     : judged(report, [...edits, ...(await recomputed(report, options, onProgress).catch(unread))]);

@@ -1,0 +1,43 @@
+/** The file of rows beside a report. */
+import { existsSync } from 'node:fs';
+import { openInputs } from '../../inputs/files/inputs.js';
+import { readMergeRows } from '../../inputs/merge-rows.js';
+import { RecountError } from '../../model/errors.js';
+import { digestOfRows, mergeRowsPath } from '../../model/merge-rows.js';
+import type { Report } from '../../model/report.js';
+import type { Records } from '../../model/snapshot.js';
+import type { VerdictFinding } from '../../model/verdict.js';
+import type { AuditSettings } from '../../options/audit.js';
+import { snapshotOf } from '../metrics.js';
+import { ROWS_KIND } from './merged.js';
+import { mergeRowsOf } from './samples.js';
+
+export function rowsBeside(reportPath: string): string | undefined {
+  const path = mergeRowsPath(reportPath);
+  return existsSync(path) ? path : undefined;
+}
+
+/**
+ * Other values can have the same median, so `merge` cannot tell edited rows from true ones: only the sources can.
+ * Rows that it would refuse anyway, such as those left by an earlier audit, are no fault of this report.
+ */
+export async function rowDifferences(
+  reportPath: string,
+  report: Report,
+  records: Records,
+  settings: AuditSettings,
+): Promise<VerdictFinding[]> {
+  const path = rowsBeside(reportPath);
+  if (path === undefined) return [];
+  const held = await openInputs({ base: '.', tz: 'UTC' })
+    .file(ROWS_KIND, { path })
+    .then(readMergeRows)
+    .catch((error: unknown) => {
+      if (!(error instanceof RecountError)) throw error;
+    });
+  if (held?.report !== report.digest) return [];
+  const fresh = mergeRowsOf(report, snapshotOf(records, settings), settings);
+  const message =
+    'These rows, which `merge` would take for those of the report, are not the ones recomputed.';
+  return digestOfRows(held) === digestOfRows(fresh) ? [] : [{ code: 'rows-differ', message, path }];
+}

@@ -1,0 +1,79 @@
+/** Runs a report's audit again, on what it pins. */
+import { dirname } from 'node:path';
+import { reportOn, settingsOf } from '../../audit.js';
+import { windowOf } from '../../cutoff/boundary.js';
+import { RecountError, refused } from '../../model/errors.js';
+import type { Report } from '../../model/report.js';
+import type { OnProgress } from '../../model/snapshot.js';
+import type { VerdictFinding } from '../../model/verdict.js';
+import type { VerifyOptions } from '../../options/verify.js';
+import { cloneWith } from '../clone.js';
+import { rowDifferences } from '../merge/beside.js';
+import { optionsNaming } from '../pinned.js';
+import { doubtsOnClone, editedOptions } from './causes.js';
+import { notCompared, resultDifferences } from './differences.js';
+import { optionsOf, readAgain, readsRepository, rootOf } from './sources.js';
+import { methodChanges, remarkDifferences, subjectDifferences, subjectDiffers } from './subject.js';
+
+function invalidSubject({ subject }: Report): VerdictFinding | undefined {
+  try {
+    windowOf(settingsOf(optionsOf(subject)));
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof RecountError)) throw error;
+    return subjectDiffers('subject', `${error.message}. A newer recount made the report, or it was edited`);
+  }
+}
+
+export async function auditDifferences(
+  report: Report,
+  options: VerifyOptions,
+  onProgress?: OnProgress,
+): Promise<VerdictFinding[]> {
+  const { subject } = report;
+  const unusable = invalidSubject(report);
+  if (unusable) return [unusable];
+  const nearby = ['.', dirname(options.report)];
+  const root = await rootOf(subject.inputs, options.root === undefined ? nearby : [options.root]);
+  const engine = options.cross_check ? 'git' : options.engine;
+  const repo = readsRepository(subject)
+    ? (options.repo ?? (await cloneWith(subject.commit ?? 'HEAD', [...nearby, root], engine)) ?? '.')
+    : undefined;
+  const settings = {
+    ...settingsOf({ ...optionsOf(subject), root, repo, engine }),
+    ...optionsNaming(subject.inputs, root),
+  };
+  const evidence = await readAgain(subject, settings, onProgress);
+  const fresh = reportOn(evidence, settings);
+  if (options.cross_check && repo !== undefined) {
+    const second = reportOn(
+      await readAgain(subject, { ...settings, engine: 'isomorphic' }, onProgress),
+      settings,
+    );
+    if (second.digest !== fresh.digest) {
+      throw refused({
+        code: 'engines-disagree',
+        message: `git and isomorphic-git give different reports: ${fresh.digest} and ${second.digest}`,
+        remedy: 'Run git fsck, and try a fresh clone. If they still differ, report it as a bug in recount.',
+      });
+    }
+  }
+
+  const methods = methodChanges(subject);
+  const changed = new Set(methods.map(({ analyzer }) => analyzer));
+  const differences = resultDifferences(report, fresh);
+  return [
+    ...subjectDifferences(report, fresh),
+    ...editedOptions(report, differences, evidence, settings),
+    ...doubtsOnClone(subject, differences),
+    ...methods,
+    ...differences.map((one): VerdictFinding =>
+      changed.has(one.analyzer) ? { ...one, level: 'warning' } : one,
+    ),
+    ...remarkDifferences(report, fresh),
+    ...(differences.length + methods.length === 0
+      ? await rowDifferences(options.report, report, evidence.records, settings)
+      : []),
+    ...notCompared(report, fresh),
+  ];
+}
