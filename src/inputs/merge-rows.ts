@@ -12,10 +12,9 @@ const header = z.object({
 
 const row = z.object({
   metric: z.string(),
-  record: z.string(),
   author: z.string().nullable(),
   month: z.string().nullable(),
-  value: z.number(),
+  values: z.array(z.number()),
 });
 
 export function rowsMismatch(place: Place, why: string): RecountError {

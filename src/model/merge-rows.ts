@@ -2,13 +2,12 @@ import { digestOf } from './digest.js';
 
 export const MERGE_ROWS_SCHEMA = 'recount.merge-rows/1';
 
-/** One record's value for one metric, with what the tables group it by. */
+/** One metric's value for each record of an author and a month, which is what the tables group by. */
 export interface SampleRow {
   readonly metric: string;
-  readonly record: string;
   readonly author: string | null;
   readonly month: string | null;
-  readonly value: number;
+  readonly values: readonly number[];
 }
 
 /** What `merge` needs to know of an audit, beyond its report. */
@@ -21,13 +20,7 @@ export interface MergeRows {
 }
 
 export function digestOfRows({ report, firstParents, rows }: MergeRows): string {
-  const cells = rows.map(({ metric, record, author, month, value }) => [
-    metric,
-    record,
-    author,
-    month,
-    value,
-  ]);
+  const cells = rows.map(({ metric, author, month, values }) => [metric, author, month, values]);
   return digestOf(JSON.stringify([report, firstParents, cells]));
 }
 

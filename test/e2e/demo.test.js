@@ -1,17 +1,24 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { merge, render } from '../../src/index.js';
+import { TABLE_RULES } from '../../src/reproduce/merge/rules.js';
 import { valuesOf } from '../support/audit.js';
 import { recount } from '../support/cli.js';
 import { runGit } from '../support/repository.js';
 import { scratch } from '../support/scratch.js';
 
 const CUTOFF = Date.parse('2026-07-14T18:29+09:00');
-let dir, run;
+let dir, run, out, report;
+
+const audited = (...flags) =>
+  recount(['--config', join(dir, 'recount.yml'), '--format', 'json', ...flags]).json;
 
 beforeAll(() => {
   dir = scratch();
   run = recount(['demo', '--dir', dir]);
+  out = scratch();
+  report = audited('--out', out);
 });
 
 test('the demo says that it is synthetic, and its repository is one that git accepts', () => {
@@ -26,10 +33,8 @@ test('the demo says that it is synthetic, and its repository is one that git acc
 });
 
 test('the kept files give the published figures', () => {
-  const audited = (...flags) =>
-    valuesOf(recount(['--config', join(dir, 'recount.yml'), '--format', 'json', ...flags]).json);
-  expect(audited()).toMatchObject({ 'commits.total': 8048, 'prs.created': 1362 });
-  expect(audited('--pr-author', 'shared-account')).toMatchObject({
+  expect(valuesOf(report)).toMatchObject({ 'commits.total': 8048, 'prs.created': 1362 });
+  expect(valuesOf(audited('--pr-author', 'shared-account'))).toMatchObject({
     'prs.created': 1261,
     'prs.merged': 1205,
     'latency.median': 82,
@@ -42,6 +47,14 @@ test('the kept files give the published figures', () => {
   expect(rows.some((pr) => Date.parse(pr.createdAt) <= CUTOFF && Date.parse(pr.mergedAt) > CUTOFF)).toBe(
     true,
   );
+});
+
+test("its report, merged with nothing, keeps every analyzer's metrics, and can be shown", async () => {
+  const merged = await merge({ report: out });
+  expect(merged.metrics).toEqual(report.metrics);
+  const withRules = Object.keys(report.tables).filter((id) => id in TABLE_RULES);
+  expect(Object.keys(merged.tables)).toEqual(['merge.repositories', ...withRules]);
+  expect(await render(merged, 'html')).not.toMatch(/undefined|NaN/);
 });
 
 test('it overwrites nothing', () => {
