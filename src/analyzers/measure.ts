@@ -1,7 +1,8 @@
 /** A metric defined by what each record adds to it, so that the value and the rows that explain it cannot differ. */
 import type { Metric, Row, Table } from '../model/report.js';
 import type { AuditSettings } from '../options/audit.js';
-import type { Aggregate, MetricSpec } from './analyzer.js';
+import { aggregated } from './aggregate.js';
+import type { MetricSpec } from './analyzer.js';
 
 /** A record's value (true is 1); or why it is left out; or why the whole metric cannot be known. */
 export type Contribution = number | boolean | { readonly leftOut: string } | { readonly unknown: string };
@@ -14,37 +15,14 @@ export interface Measure<Item> extends MetricSpec {
 
 export type Measures<Item> = Readonly<Record<string, Measure<Item>>>;
 
-/** The position is worked out in hundredths, so that no rounding error can move it. */
-function interpolated(sorted: Float64Array, percent: number): number | null {
-  const hundredths = (sorted.length - 1) * percent;
-  const [below, above] = [sorted[Math.floor(hundredths / 100)], sorted[Math.ceil(hundredths / 100)]];
-  if (below === undefined || above === undefined) return null;
-  return (below * 100 + (above - below) * (hundredths % 100)) / 100;
-}
-
-function aggregated(
-  values: Float64Array,
-  aggregate: Aggregate,
-  rule: AuditSettings['quantile'],
-): number | null {
-  if (aggregate === 'count') return values.length;
-  if (aggregate === 'tally') return values.reduce((sum, value) => sum + value, 0);
-  if (aggregate === 'share')
-    return values.length > 0 ? values.reduce((sum, v) => sum + v, 0) / values.length : null;
-  // Sorted even for a sum, since the order in which fractions are added shows in the last digit.
-  values.sort();
-  if (aggregate === 'sum') return values.reduce((sum, value) => sum + value, 0);
-  if (aggregate === 'max') return values.at(-1) ?? null;
-  if (aggregate === 'median') return interpolated(values, 50);
-  return rule === 'linear'
-    ? interpolated(values, 95)
-    : (values[Math.ceil((values.length * 95) / 100) - 1] ?? null);
-}
+/** A list that measurements take turns with. A new one for each would cost a large export tens of megabytes. */
+const spare: Float64Array[] = [];
 
 export function measure<Item>(spec: Measure<Item>, items: readonly Item[], settings: AuditSettings): Metric {
   const { unit, aggregate } = spec;
   const flag = spec.asExported && { as_exported: spec.asExported };
-  const values = new Float64Array(items.length);
+  const held = spare.pop();
+  const values = held && held.length >= items.length ? held : new Float64Array(items.length);
   let n = 0;
   let unknown: string | undefined;
   for (const item of items) {
@@ -52,6 +30,7 @@ export function measure<Item>(spec: Measure<Item>, items: readonly Item[], setti
     if (typeof part !== 'object') values[n++] = Number(part);
     else if ('unknown' in part && (unknown === undefined || part.unknown < unknown)) unknown = part.unknown;
   }
+  spare.push(values);
   if (unknown !== undefined) return { value: null, unit, reason: unknown, ...flag };
   const value = aggregated(values.subarray(0, n), aggregate, settings.quantile);
   const hasDenominator = aggregate !== 'count' && aggregate !== 'sum' && aggregate !== 'max';
@@ -62,6 +41,35 @@ export function measure<Item>(spec: Measure<Item>, items: readonly Item[], setti
     ...(value === null && { reason: spec.whenEmpty ?? 'no record to measure' }),
     ...flag,
   };
+}
+
+const LEFT_OUT = Infinity;
+const UNKNOWN = -Infinity;
+
+/** For each spec, the value that `measure` gives for each group of indexes. A spec asks each item only once. */
+export function measureGroups<Item>(
+  specs: readonly Measure<Item>[],
+  items: readonly Item[],
+  groups: readonly Uint32Array[],
+  settings: AuditSettings,
+): (number | null)[][] {
+  const [parts, values] = [new Float64Array(items.length), new Float64Array(items.length)];
+  const valueOf = (indexes: Uint32Array, spec: Measure<Item>): number | null => {
+    let n = 0;
+    for (const index of indexes) {
+      const part = parts[index] ?? UNKNOWN;
+      if (part === UNKNOWN) return null;
+      if (part !== LEFT_OUT) values[n++] = part;
+    }
+    return aggregated(values.subarray(0, n), spec.aggregate, settings.quantile);
+  };
+  return specs.map((spec) => {
+    items.forEach((item, index) => {
+      const part = spec.of(item, settings);
+      parts[index] = typeof part !== 'object' ? Number(part) : 'unknown' in part ? UNKNOWN : LEFT_OUT;
+    });
+    return groups.map((indexes) => valueOf(indexes, spec));
+  });
 }
 
 export function measureAll<Item>(

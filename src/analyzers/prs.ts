@@ -1,7 +1,7 @@
 /** What became of the pull requests in an export. It cannot know of rows that the export left out. */
 import { isoTime, monthOf } from '../model/calendar.js';
 import type { TableView } from '../model/document.js';
-import { groupedBy, sortedBy } from '../model/order.js';
+import { indexesBy, sortedBy } from '../model/order.js';
 import type { PullRequest } from '../model/pull-request.js';
 import type { Finding, Table } from '../model/report.js';
 import type { AuditSettings } from '../options/audit.js';
@@ -9,7 +9,7 @@ import type { Analyzer } from './analyzer.js';
 import { latencyMeasures, NO_CLOSE_TIMES } from './latency.js';
 import { pullRequestListing } from './listings.js';
 import {
-  measure,
+  measureGroups,
   measureAll,
   rowsBehind,
   type Contribution,
@@ -98,16 +98,36 @@ const GROUP_COLUMNS: readonly (readonly [string, Measure<PullRequest>])[] = [
   ['close_median_seconds', latencyMeasures['latency.close_median']],
 ];
 
-type Groups = readonly (readonly [string | null, readonly PullRequest[]])[];
+/** Each group's name, and the indexes of its pull requests. */
+type Groups = readonly (readonly [string | null, Uint32Array])[];
 
-function groupTable(column: string, groups: Groups, settings: AuditSettings): Table {
-  const rows = groups.map(([name, prs]) => ({
-    [column]: name,
-    ...Object.fromEntries(
-      GROUP_COLUMNS.map(([figure, spec]) => [figure, measure(spec, prs, settings).value]),
-    ),
-  }));
-  return { columns: [column, ...GROUP_COLUMNS.map(([figure]) => figure)], rows };
+function groupTables(
+  all: readonly PullRequest[],
+  groupings: Readonly<Record<string, Groups>>,
+  settings: AuditSettings,
+): Record<string, Table> {
+  const figures = GROUP_COLUMNS.map(([figure]) => figure);
+  const groups = Object.values(groupings)
+    .flat()
+    .map(([, indexes]) => indexes);
+  const values = measureGroups(
+    GROUP_COLUMNS.map(([, spec]) => spec),
+    all,
+    groups,
+    settings,
+  );
+  let position = 0;
+  const tables = Object.entries(groupings).map(([column, own]): [string, Table] => {
+    const rows = own.map(([name]) => {
+      const at = position++;
+      return Object.fromEntries([
+        [column, name],
+        ...figures.map((figure, nth) => [figure, values[nth]?.[at] ?? null]),
+      ]);
+    });
+    return [`prs.by_${column}`, { columns: [column, ...figures], rows }];
+  });
+  return Object.fromEntries(tables);
 }
 
 function largestFirst(groups: Groups): Groups {
@@ -172,16 +192,14 @@ export const prs: Analyzer = {
     },
   },
   analyze({ prs: all = [], window }, settings) {
-    const authors = largestFirst(groupedBy(all, (pr) => pr.author?.login ?? null));
-    const months = groupedBy(all, (pr) => monthOf(pr.createdAt, window.tz));
-    const repositories = largestFirst(groupedBy(all, (pr) => pr.repository));
+    const groupings = {
+      author: largestFirst(indexesBy(all, (pr) => pr.author?.login ?? null)),
+      month: indexesBy(all, (pr) => monthOf(pr.createdAt, window.tz)),
+      repository: largestFirst(indexesBy(all, (pr) => pr.repository)),
+    };
     return {
       metrics: measureAll(countMeasures, all, settings),
-      tables: {
-        'prs.by_author': groupTable('author', authors, settings),
-        'prs.by_month': groupTable('month', months, settings),
-        'prs.by_repository': groupTable('repository', repositories, settings),
-      },
+      tables: groupTables(all, groupings, settings),
       findings: defects(all),
     };
   },

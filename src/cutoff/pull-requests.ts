@@ -3,11 +3,10 @@ import { counted, readableNumber } from '../model/readable.js';
 import type { Snapshot } from '../model/snapshot.js';
 import type { Admitted, Instant } from '../model/time.js';
 import type { Boundary } from './boundary.js';
+import { PullRequestAsOf, type Ending } from './pull-request-as-of.js';
 
 /** A forge closes a pull request as it merges it, and may date the two a moment apart. */
 const MERGE_CLOSES_WITHIN_MS = 60_000;
-
-type Ending = Pick<PullRequest, 'status' | 'mergedAt' | 'closedAt' | 'defect'>;
 
 function admitted<T extends { readonly at: Instant }>(
   dated: readonly T[] | undefined,
@@ -72,42 +71,15 @@ function ending(
   return open;
 }
 
-/** The first draft event, whenever it came, shows how the pull request was opened; with none, nothing changed. */
-function openedAsDraft({ events, isDraft }: ExportedPullRequest): boolean | undefined {
-  if (events === undefined) return undefined;
-  const first = events.find(({ kind }) => kind === 'ready' || kind === 'draft');
-  return first ? first.kind === 'ready' : (isDraft ?? false);
-}
-
 function cutOne(pr: ExportedPullRequest, createdAt: Admitted, boundary: Boundary): PullRequest {
   const events = admitted(pr.events, boundary);
-  const { status, mergedAt, closedAt, defect } = ending(pr, events ?? [], boundary);
-  // Until the merge, these fields describe a later day.
-  const onceMerged = <T>(value: T | undefined): T | null | undefined =>
-    status === 'merged' || value === undefined ? value : null;
-  return {
-    key: pr.key,
-    repository: pr.repository,
-    number: pr.number,
-    author: pr.author,
+  const reviews = admitted(pr.reviews, boundary);
+  return new PullRequestAsOf(
+    pr,
     createdAt,
-    status,
-    mergedAt,
-    closedAt,
-    defect,
-    mergedBy: onceMerged(pr.mergedBy),
-    mergeCommit: onceMerged(pr.mergeCommit),
-    headCommit: onceMerged(pr.headCommit),
-    commitCount: onceMerged(pr.commitCount) ?? undefined,
-    baseBranch: pr.baseBranch,
-    headBranch: pr.headBranch,
-    body: pr.body,
-    marks: pr.marks,
-    reviews: admitted(pr.reviews, boundary),
-    reviewsComplete: pr.reviewsComplete,
-    events,
-    openedAsDraft: openedAsDraft(pr),
-  };
+    ending(pr, events ?? [], boundary),
+    (reviews ?? events) && { reviews, events },
+  );
 }
 
 export function cutPullRequests(

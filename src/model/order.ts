@@ -29,3 +29,17 @@ export function groupedBy<T, K extends Key>(items: Iterable<T>, key: (item: T) =
   }
   return sortedBy(groups, ([name]) => name);
 }
+
+/** As `groupedBy`, with each group as the indexes of its items, in a quarter of the memory. */
+export function indexesBy<T, K extends Key>(items: readonly T[], key: (item: T) => K): [K, Uint32Array][] {
+  const groups = new Map<K, { size: number; filled: number; indexes?: Uint32Array }>();
+  const owners = items.map((item) => {
+    const name = key(item);
+    let group = groups.get(name);
+    if (!group) groups.set(name, (group = { size: 0, filled: 0 }));
+    group.size++;
+    return group;
+  });
+  owners.forEach((group, index) => ((group.indexes ??= new Uint32Array(group.size))[group.filled++] = index));
+  return sortedBy(groups, ([name]) => name).map(([name, { indexes = new Uint32Array() }]) => [name, indexes]);
+}

@@ -31,21 +31,21 @@ interface PullRequestBase<Time extends Instant> {
   readonly closedAt: Time | null | undefined;
   readonly mergedBy: Account | null | undefined;
   /** The commit that landed. Null unless merged: a forge's test merge is dropped. */
-  readonly mergeCommit: string | null | undefined;
-  readonly headCommit: string | null | undefined;
+  readonly mergeCommit?: string | null | undefined;
+  readonly headCommit?: string | null | undefined;
   /** How many commits the pull request held. */
-  readonly commitCount: number | undefined;
+  readonly commitCount?: number | undefined;
   readonly baseBranch: string | null;
   readonly headBranch: string | null;
   readonly body: string | null;
   /** Agent marks that `redact` kept in place of the body and the head branch. */
-  readonly marks: readonly string[] | undefined;
+  readonly marks?: readonly string[] | undefined;
   /** In time order. Reviews never submitted are dropped. */
-  readonly reviews: readonly Review<Time>[] | undefined;
+  readonly reviews?: readonly Review<Time>[] | undefined;
   /** False where the export cut the list of reviews short. */
   readonly reviewsComplete: boolean;
   /** In time order. */
-  readonly events: readonly PullRequestEvent<Time>[] | undefined;
+  readonly events?: readonly PullRequestEvent<Time>[] | undefined;
 }
 
 /** A row of an export, as it stood when it was exported. */
@@ -55,7 +55,7 @@ export interface ExportedPullRequest extends PullRequestBase<Instant> {
   readonly updatedAt: Instant | null;
   /** Undated, so it serves only to find a defective row. */
   readonly state: 'open' | 'closed' | 'merged' | undefined;
-  readonly isDraft: boolean | undefined;
+  readonly isDraft?: boolean | undefined;
 }
 
 /** A pull request as it stood at the cutoff, rebuilt from dated events. */

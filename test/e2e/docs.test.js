@@ -5,6 +5,7 @@ import MarkdownIt from 'markdown-it';
 import { beforeAll, expect, test } from 'vitest';
 import { writeDemo } from '../../src/index.js';
 import { ROOT } from '../support/cli.js';
+import { runGit } from '../support/repository.js';
 import { scratch, writeFiles } from '../support/scratch.js';
 import { shell } from '../support/shell.js';
 
@@ -33,7 +34,11 @@ const anchorsOf = (page) =>
   );
 
 const demo = scratch();
-beforeAll(() => writeDemo(demo));
+beforeAll(async () => {
+  await writeDemo(demo);
+  // One pack is far quicker to copy than thousands of loose objects.
+  runGit(join(demo, 'repo'), ['repack', '-d', '--quiet']);
+});
 
 function demoFolder() {
   const cwd = scratch();

@@ -12,7 +12,8 @@ const ALSO_NAMES = new Set(['claude', 'cursor']);
 
 /** `x` for `x[bot]`: gh drops the suffix from reviewers. */
 export function bareLogin(login: string): string {
-  return login.toLowerCase().replace(/\[bot\]$/, '');
+  const lower = login.toLowerCase();
+  return lower.endsWith('[bot]') ? lower.slice(0, -'[bot]'.length) : lower;
 }
 
 /** The first class under which the config lists any of these spellings of one account. */

@@ -4,6 +4,7 @@
  */
 import { invalid, messageOf, RecountError, type Place } from '../../model/errors.js';
 import { LIMITS, pastLimit, recordTooLarge } from './limits.js';
+import { countOf } from './text.js';
 
 export type Visit = (value: unknown, line: number) => void;
 
@@ -28,7 +29,8 @@ export function parseWhole(text: string, path: string, line: number): unknown {
   } catch {
     return undefined;
   }
-  if (text.length > 2 * LIMITS.nesting && isDeeperThan(value, LIMITS.nesting)) throw tooDeep({ path, line });
+  const mayBeDeep = countOf('{', text) + countOf('[', text) > LIMITS.nesting;
+  if (mayBeDeep && isDeeperThan(value, LIMITS.nesting)) throw tooDeep({ path, line });
   return value;
 }
 

@@ -5,6 +5,8 @@ import type { RawRow } from './raw-row.js';
 import { commitCountOf, listOf, timelineOf } from './timeline.js';
 import { commitOf, textOf, type Values } from './values.js';
 
+type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
+
 const STATES = new Map<unknown, ExportedPullRequest['state']>();
 for (const [state, words] of [
   ['open', ['open', 'opened', 'reopened', 'locked', 'draft']],
@@ -59,36 +61,49 @@ export function rowReader(
     const { reviews, reviewsComplete, events } = timelineOf(raw, values);
     let baseBranch = baseBranches.get(raw.base_branch);
     if (baseBranch === undefined) baseBranches.set(raw.base_branch, (baseBranch = textOf(raw.base_branch)));
-    return {
+    const author = values.account(raw.author);
+    const closedAt =
+      closeTime === undefined
+        ? undefined
+        : closeTime === mergeTime
+          ? mergedAt
+          : values.time('closed_at', closeTime);
+    const updatedAt = values.time('updated_at', raw.updated_at);
+    // REST calls a merged pull request closed.
+    const state = isFlagged || (isMerged && said === 'closed') ? 'merged' : said;
+    // Before a merge, these hold whoever set auto-merge, and a test merge that is on no branch.
+    const mergedBy =
+      raw.merged_by === undefined ? undefined : isMerged ? values.account(raw.merged_by) : null;
+    const mergeCommit =
+      raw.merge_commit === undefined ? undefined : isMerged ? commitOf(raw.merge_commit) : null;
+    const row: Writable<ExportedPullRequest> = {
       key,
       repository,
       number,
       inputs,
-      author: values.account(raw.author),
+      author,
       createdAt,
       mergedAt,
-      closedAt:
-        closeTime === undefined
-          ? undefined
-          : closeTime === mergeTime
-            ? mergedAt
-            : values.time('closed_at', closeTime),
-      updatedAt: values.time('updated_at', raw.updated_at),
-      // REST calls a merged pull request closed.
-      state: isFlagged || (isMerged && said === 'closed') ? 'merged' : said,
-      isDraft: values.yesNo('is_draft', raw.is_draft) ?? undefined,
-      // Before a merge, these hold whoever set auto-merge, and a test merge that is on no branch.
-      mergedBy: raw.merged_by === undefined ? undefined : isMerged ? values.account(raw.merged_by) : null,
-      mergeCommit: raw.merge_commit === undefined ? undefined : isMerged ? commitOf(raw.merge_commit) : null,
-      headCommit: raw.head_commit === undefined ? undefined : commitOf(raw.head_commit),
-      commitCount: commitCountOf(raw.commit_count, values),
+      closedAt,
+      updatedAt,
+      state,
+      mergedBy,
       baseBranch,
       headBranch: textOf(raw.head_branch),
       body: textOf(raw.body),
-      marks: marksOf(raw.marks),
-      reviews,
       reviewsComplete,
-      events,
     };
+    const isDraft = values.yesNo('is_draft', raw.is_draft);
+    const commitCount = commitCountOf(raw.commit_count, values);
+    const marks = marksOf(raw.marks);
+    // A field that the export lacks takes no room, which counts in a million rows.
+    if (isDraft !== undefined && isDraft !== null) row.isDraft = isDraft;
+    if (mergeCommit !== undefined) row.mergeCommit = mergeCommit;
+    if (raw.head_commit !== undefined) row.headCommit = commitOf(raw.head_commit);
+    if (commitCount !== undefined) row.commitCount = commitCount;
+    if (marks) row.marks = marks;
+    if (reviews) row.reviews = reviews;
+    if (events) row.events = events;
+    return row;
   };
 }

@@ -8,6 +8,14 @@ export const row = (number, more = {}) => ({ number, createdAt: CREATED, mergedA
 export const rows = (count, more = () => ({})) =>
   Array.from({ length: count }, (_, index) => row(index + 1, more(index)));
 
+/** A row leaves out the fields that its export lacks. Spelt out, a test can expect them to be undefined. */
+const ABSENT = Object.fromEntries(
+  ['isDraft', 'mergeCommit', 'headCommit', 'commitCount', 'marks', 'reviews', 'events'].map((key) => [
+    key,
+    undefined,
+  ]),
+);
+
 /** Reads `files`, each named by itself unless `named` lists other paths. */
 export async function readFiles(files, named = Object.keys(files), settings = {}) {
   const { inputs } = inputsOf(files, settings);
@@ -16,7 +24,12 @@ export async function readFiles(files, named = Object.keys(files), settings = {}
     named.map((path) => ({ path })),
   );
   const { remarks } = inputs.used();
-  return { prs, keys: prs.map(({ key }) => key), remarks, codes: remarks.map(({ code }) => code) };
+  return {
+    prs: prs.map((pr) => ({ ...ABSENT, ...pr })),
+    keys: prs.map(({ key }) => key),
+    remarks,
+    codes: remarks.map(({ code }) => code),
+  };
 }
 
 export const read = (content, settings) => readFiles({ prs: content }, ['prs'], settings);
