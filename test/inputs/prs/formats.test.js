@@ -9,14 +9,14 @@ import { ROW_FIELDS } from '../../../src/inputs/prs/raw-row.js';
 import { readPullRequests } from '../../../src/inputs/prs/read.js';
 import { RecountError } from '../../../src/model/errors.js';
 import { expectFault } from '../files/support.js';
-import { CREATED, MERGED, read, readFiles, row } from './support.js';
+import { CREATED, MERGED, read, readFiles, row, speltOut } from './support.js';
 
 const base = fileURLToPath(new URL('../../../fixtures/prs', import.meta.url));
 const fixture = (...paths) =>
   readPullRequests(
     openInputs({ base, tz: 'UTC' }),
     paths.map((path) => ({ path })),
-  );
+  ).then(speltOut);
 const at = (clock) => Date.parse(`2026-07-14T${clock}Z`);
 const person = (login) => ({ login, isBot: false });
 

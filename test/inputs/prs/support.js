@@ -16,6 +16,8 @@ const ABSENT = Object.fromEntries(
   ]),
 );
 
+export const speltOut = (prs) => prs.map((pr) => ({ ...ABSENT, ...pr }));
+
 /** Reads `files`, each named by itself unless `named` lists other paths. */
 export async function readFiles(files, named = Object.keys(files), settings = {}) {
   const { inputs } = inputsOf(files, settings);
@@ -25,7 +27,7 @@ export async function readFiles(files, named = Object.keys(files), settings = {}
   );
   const { remarks } = inputs.used();
   return {
-    prs: prs.map((pr) => ({ ...ABSENT, ...pr })),
+    prs: speltOut(prs),
     keys: prs.map(({ key }) => key),
     remarks,
     codes: remarks.map(({ code }) => code),
