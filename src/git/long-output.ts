@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, readSync, unlinkSync } from 'node:fs';
+import { close, openSync, readSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
@@ -23,7 +23,7 @@ export async function* longOutput(context: GitContext, args: readonly string[]):
   } finally {
     await stopGit(git);
     forget();
-    if (file !== undefined) closeSync(file);
+    if (file !== undefined) close(file, () => {});
   }
 }
 

@@ -1,12 +1,13 @@
 import { TextDecoder } from 'node:util';
 import type { Commit } from '../model/commit.js';
+import type { Person } from '../model/mailmap.js';
 import type { Instant } from '../model/time.js';
 import { corruptObject } from './faults.js';
 
 const LAST_SECOND_OF_9999 = 253_402_300_799;
 
 /** The commit that git itself writes: no other header, and nothing odd in a name or a date. */
-const PERSON = String.raw`([^<>\n]*[^<>\s]) <([^<>\n]*)> (\d{1,11}) [+-]\d{4}\n`;
+const PERSON = String.raw`([^<>\n]*[^<>\s] <[^<>\n]*)> (\d{1,11}) [+-]\d{4}\n`;
 const plainHeader = (idLength: number): RegExp => {
   const id = `[0-9a-f]{${idLength}}`;
   return new RegExp(
@@ -16,6 +17,22 @@ const plainHeader = (idLength: number): RegExp => {
 const PLAIN_SHA1 = plainHeader(40);
 const PLAIN_SHA256 = plainHeader(64);
 
+const MOST_PEOPLE_KEPT = 50_000;
+const people = new Map<string, Person>();
+
+/** From `Name <address`. One person's commits share their strings, which makes them cheap to keep and to look up. */
+function personIn(text: string): Person {
+  const known = people.get(text);
+  if (known) return known;
+  if (people.size >= MOST_PEOPLE_KEPT) people.clear();
+  // A copy, since a slice would keep its whole commit in memory.
+  const key = Buffer.from(text).toString();
+  const [name = '', email = ''] = key.split(' <');
+  const person = { name, email };
+  people.set(key, person);
+  return person;
+}
+
 /** A commit is refused only where its tree or parents are unreadable. An odd name or date is not damage. */
 export function parseCommit(id: string, body: Buffer): Commit {
   const text = body.toString();
@@ -23,16 +40,18 @@ export function parseCommit(id: string, body: Buffer): Commit {
   if (!plain) return parseAnyCommit(id, body);
   const first = plain[2];
   const second = plain[3];
+  const author = personIn(plain[4] ?? '');
+  const committer = personIn(plain[6] ?? '');
   return {
     id,
     tree: plain[1] ?? '',
     parents: first === undefined ? [] : second === undefined ? [first] : [first, second],
-    authorName: plain[4] ?? '',
-    authorEmail: plain[5] ?? '',
-    authoredAt: Number(plain[6]) * 1000,
-    committerName: plain[7] ?? '',
-    committerEmail: plain[8] ?? '',
-    committedAt: Number(plain[9]) * 1000,
+    authorName: author.name,
+    authorEmail: author.email,
+    authoredAt: Number(plain[5]) * 1000,
+    committerName: committer.name,
+    committerEmail: committer.email,
+    committedAt: Number(plain[7]) * 1000,
     message: text.slice(plain[0].length),
   };
 }
