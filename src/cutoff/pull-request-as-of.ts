@@ -1,0 +1,88 @@
+import type { ExportedPullRequest, PullRequest } from '../model/pull-request.js';
+import type { Admitted } from '../model/time.js';
+
+export type Ending = Pick<PullRequest, 'status' | 'mergedAt' | 'closedAt' | 'defect'>;
+type Timeline = Pick<PullRequest, 'reviews' | 'events'>;
+
+/**
+ * Holds what the cutoff rebuilt, and reads the rest from the exported row, which nothing else can reach. A copy of
+ * every field would cost a large export a quarter more memory. Its fields are getters, so it cannot be spread.
+ */
+export class PullRequestAsOf implements PullRequest {
+  readonly #row: ExportedPullRequest;
+  readonly #timeline: Timeline | undefined;
+  readonly createdAt: Admitted;
+  readonly status: Ending['status'];
+  readonly mergedAt: Ending['mergedAt'];
+  readonly closedAt: Ending['closedAt'];
+  readonly defect: Ending['defect'];
+
+  constructor(row: ExportedPullRequest, createdAt: Admitted, ending: Ending, timeline: Timeline | undefined) {
+    this.#row = row;
+    this.#timeline = timeline;
+    this.createdAt = createdAt;
+    this.status = ending.status;
+    this.mergedAt = ending.mergedAt;
+    this.closedAt = ending.closedAt;
+    this.defect = ending.defect;
+  }
+
+  /** Until the merge, these fields describe a later day. */
+  #onceMerged<T>(value: T | undefined): T | null | undefined {
+    return this.status === 'merged' || value === undefined ? value : null;
+  }
+
+  get key(): PullRequest['key'] {
+    return this.#row.key;
+  }
+  get repository(): PullRequest['repository'] {
+    return this.#row.repository;
+  }
+  get number(): PullRequest['number'] {
+    return this.#row.number;
+  }
+  get author(): PullRequest['author'] {
+    return this.#row.author;
+  }
+  get baseBranch(): PullRequest['baseBranch'] {
+    return this.#row.baseBranch;
+  }
+  get headBranch(): PullRequest['headBranch'] {
+    return this.#row.headBranch;
+  }
+  get body(): PullRequest['body'] {
+    return this.#row.body;
+  }
+  get marks(): PullRequest['marks'] {
+    return this.#row.marks;
+  }
+  get reviewsComplete(): PullRequest['reviewsComplete'] {
+    return this.#row.reviewsComplete;
+  }
+  get reviews(): PullRequest['reviews'] {
+    return this.#timeline?.reviews;
+  }
+  get events(): PullRequest['events'] {
+    return this.#timeline?.events;
+  }
+  get mergedBy(): PullRequest['mergedBy'] {
+    return this.#onceMerged(this.#row.mergedBy);
+  }
+  get mergeCommit(): PullRequest['mergeCommit'] {
+    return this.#onceMerged(this.#row.mergeCommit);
+  }
+  get headCommit(): PullRequest['headCommit'] {
+    return this.#onceMerged(this.#row.headCommit);
+  }
+  get commitCount(): PullRequest['commitCount'] {
+    return this.#onceMerged(this.#row.commitCount) ?? undefined;
+  }
+
+  /** The first draft event, whenever it came, shows how the pull request was opened; with none, nothing changed. */
+  get openedAsDraft(): PullRequest['openedAsDraft'] {
+    const { events, isDraft } = this.#row;
+    if (events === undefined) return undefined;
+    const first = events.find(({ kind }) => kind === 'ready' || kind === 'draft');
+    return first ? first.kind === 'ready' : (isDraft ?? false);
+  }
+}
