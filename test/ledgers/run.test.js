@@ -10,11 +10,11 @@ import { scratch } from '../support/scratch.js';
 import { shell } from '../support/shell.js';
 
 /** A checkout with a result, and with the contract and the report lying untracked in it. */
-async function started() {
+async function started(terms = {}) {
   const repo = newRepository();
   const base = repo.commit({ files: { old: 'text', kept: '1' } });
   const sha = repo.commit({ files: { old: null, 'new name': 'text' } });
-  repo.write({ 'contract.json': honestRun(base).contract });
+  repo.write({ 'contract.json': { ...honestRun(base).contract, ...terms } });
   const report = join(repo.dir, 'runs.jsonl');
   const record = (stage, options) => recordRun({ stage, report, ...options });
   await record('accepted', { worker: 'worker' });
@@ -52,6 +52,21 @@ test('acceptance records the command as a shell would read it, and its real exit
   expect(existsSync(join(repo.dir, 'ran'))).toBe(false);
   expect((await check('touch', 'left')).clean_tree).toBe(true);
   expect((await check('rm', 'left')).clean_tree).toBe(false);
+});
+
+test.each([
+  ['test "a b" = a\\ b', ['test', 'a b', '=', 'a b'], true],
+  ['true  --grep="é b" \'\' "it\'s"', ['true', '--grep=é b', '', "it's"], true],
+  ['MODE="a b" printenv MODE', ['MODE=a b', 'printenv', 'MODE'], true],
+  ['true "a b"', ['true', 'a', 'b'], false],
+  ['true "$HOME"', ['true', '$HOME'], false],
+  ['true *.js', ['true', '*.js'], false],
+  ['true && false', ['true', '&&', 'false'], false],
+  ['true\nfalse', ['true', 'false'], false],
+])("the contract's %j is what the words %j ran: %s", async (agreed, command, isSame) => {
+  const { repo, record } = await started({ acceptance: [{ name: 'unit', command: agreed }] });
+  const [check] = (await record('acceptance', { repo: repo.dir, name: 'unit', command })).acceptance;
+  expect([check.command === agreed, check.exit_code]).toEqual([isSame, 0]);
 });
 
 test('the command line passes output through, and exits 1 for a command that failed', async () => {

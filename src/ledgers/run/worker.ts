@@ -75,5 +75,7 @@ export async function acceptanceFields(
 ): Promise<object> {
   const checkout = await withRepository(repo, engine, (repository) => checkoutOf(repository, report, run));
   const exit_code = await runCommand(command, repo);
-  return { acceptance: [{ at, name, command: commandLineOf(command), exit_code, ...checkout }] };
+  const agreed =
+    run.contract?.acceptance.flatMap((check) => (check.name === name ? check.command : [])) ?? [];
+  return { acceptance: [{ at, name, command: commandLineOf(command, agreed), exit_code, ...checkout }] };
 }
