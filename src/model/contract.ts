@@ -62,7 +62,10 @@ export function isCommitId(text: string): boolean {
   return COMMIT_ID.test(text);
 }
 
-/** Either may be cut short, to no fewer than 7 digits. Anything that is not an id must be equal. */
+const SHA1_DIGITS = 40;
+
+/** Either may be cut short, to no fewer than 7 digits, but a whole id with more after it is another. All else must be equal. */
 export function isSameCommit(a: string, b: string): boolean {
-  return a === b || (isCommitId(a) && isCommitId(b) && (a.startsWith(b) || b.startsWith(a)));
+  const [short, long] = a.length < b.length ? [a, b] : [b, a];
+  return a === b || (short.length < SHA1_DIGITS && isCommitId(a) && isCommitId(b) && long.startsWith(short));
 }

@@ -231,6 +231,11 @@ describe('what passes', () => {
       'serving-mismatch',
     ],
     [
+      'a whole id with a digit more',
+      (report) => (report.readback.serving_revision += '0'),
+      'serving-mismatch',
+    ],
+    [
       'no artifact on either side',
       (report) => delete report.build.artifact && delete report.deploy.artifact,
       'build-missing',
