@@ -352,6 +352,16 @@ test('weakened tests need a reason and an approval of the result', async () => {
   expect((await gate(own, run, approving(sha))).outcome).toBe('pass');
 });
 
+test('an invalid test policy at the base leaves one run unproven, and does not stop an audit', async () => {
+  const own = newRepository();
+  const start = own.commit({ files: { '.recount/test-policy.yml': 'warn_only: 3' } });
+  const run = honestRun(start, own.commit({ files: { code: '1' } }));
+  expect((await gate(own, run)).errors).toEqual(['tests-unknown']);
+  const runs = scratch({ 'contract.json': run.contract, 'run.json': run.report });
+  const { metrics } = await audit({ repo: own.dir, runs, only: 'done' });
+  expect(metrics['done.unproven'].value).toBe(1);
+});
+
 test('a contract, run report, keys and signed stages of format 1 still open, and fit their schemas', async () => {
   const path = (name) => join(ROOT, 'fixtures/formats', name);
   const text = (name) => readFileSync(path(name), 'utf8');

@@ -24,9 +24,17 @@ export async function parseTestPolicy(bytes: Uint8Array): Promise<TestPolicy | R
 }
 
 /** The policy of a commit; `DEFAULT_TEST_POLICY` itself where it has none. */
-export async function readTestPolicy(repository: Repository, commit: Commit): Promise<TestPolicy> {
+export async function testPolicyOf(
+  repository: Repository,
+  commit: Commit,
+): Promise<TestPolicy | RecountError> {
   const bytes = await readFile(repository, commit, TEST_POLICY_PATH);
-  const policy = bytes ? await parseTestPolicy(bytes) : DEFAULT_TEST_POLICY;
+  return bytes ? parseTestPolicy(bytes) : DEFAULT_TEST_POLICY;
+}
+
+/** Refuses a policy that is invalid. */
+export async function readTestPolicy(repository: Repository, commit: Commit): Promise<TestPolicy> {
+  const policy = await testPolicyOf(repository, commit);
   if (!(policy instanceof RecountError)) return policy;
   const keys = Object.keys(testPolicyFile.shape).filter((key) => !key.endsWith('schema'));
   throw invalid({
