@@ -81,17 +81,12 @@ async function landingOn(
 
 async function approvalsOf(settings: DoneGateSettings, inputs: Inputs): Promise<Surroundings['approvalOf']> {
   if (!settings.prs?.length) return undefined;
-  const [{ readPullRequests }, { cutPullRequests }, { boundaryOf }, { approvalOfChange }] = await Promise.all(
-    [
-      import('../inputs/prs/read.js'),
-      import('../cutoff/pull-requests.js'),
-      import('../cutoff/boundary.js'),
-      import('../analyzers/tests/approval.js'),
-    ],
-  );
-  const always = boundaryOf({ cutoff: null, since: null, tz: 'UTC' });
-  const { prs } = cutPullRequests(await readPullRequests(inputs, settings.prs), always);
-  return ({ commits, base }) => approvalOfChange(prs, commits, base, { bot_accounts: settings.bot_accounts });
+  const [{ readPullRequests }, { approvalIn }] = await Promise.all([
+    import('../inputs/prs/read.js'),
+    import('./tests/approval.js'),
+  ]);
+  const reviews = { prs: await readPullRequests(inputs, settings.prs), botAccounts: settings.bot_accounts };
+  return ({ commits, base }) => approvalIn(reviews, commits, base);
 }
 
 async function judgeIn(repository: Repository | undefined, settings: DoneGateSettings): Promise<Verdict> {

@@ -2,7 +2,8 @@
 import { signEnvelope, type Envelope } from '../inputs/runs/dsse.js';
 import { parsePrivateKey } from '../inputs/runs/keys.js';
 import { commitOf, isLink } from '../inputs/runs/seals.js';
-import { entriesOf, type Line } from '../inputs/runs/line.js';
+import { entriesOf } from '../inputs/runs/entries.js';
+import type { Line } from '../inputs/runs/line.js';
 import { PAYLOAD_TYPE, STAGE_PREDICATE, STATEMENT_TYPE } from '../inputs/runs/statement.js';
 import { isoTime } from '../model/calendar.js';
 import { isCommitId, type Stage } from '../model/contract.js';

@@ -1,11 +1,9 @@
 import { chmodSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { deniedByContract } from '../../src/gates/done/deny.js';
 import { scopeOf } from '../../src/model/scope.js';
 import { importHistory, newRepository } from '../support/repository.js';
 import { gate, honestRun } from '../support/runs.js';
-import { scratch } from '../support/scratch.js';
 
 describe('scopes', () => {
   test.each([
@@ -57,13 +55,6 @@ describe('scopes', () => {
     expect(paths('denied-path')).toEqual(['keys/a', 'src/.env', 'src/config', 'src/vendor']);
     expect(paths('out-of-scope')).toEqual(['a "b"\nc', 'docs/gone', 'run.sh']);
     expect(paths('changed-paths-mismatch')).toHaveLength(1);
-  });
-
-  test('one path can be put to a contract file', async () => {
-    const contract = { ...honestRun('a'.repeat(40)).contract, deny_scope: ['.github/**'] };
-    const file = join(scratch({ 'contract.json': contract }), 'contract.json');
-    expect(await deniedByContract(file, '.github/workflows/ci.yml')).toBe('.github/**');
-    expect(await deniedByContract(file, 'src/a.js')).toBeUndefined();
   });
 });
 

@@ -4,7 +4,8 @@
  */
 import { rankOf, STATES, type State } from '../../model/contract.js';
 import { sortedBy } from '../../model/order.js';
-import { termsOf, type Run } from '../../model/run-view.js';
+import { termsOf } from '../../model/run-terms.js';
+import type { Run } from '../../model/run-view.js';
 import type { ChangeFacts, Link } from '../../model/run.js';
 import type { Instant } from '../../model/time.js';
 import type { Approval } from '../tests/approval.js';

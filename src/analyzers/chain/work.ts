@@ -1,7 +1,8 @@
 /** From ACCEPTED to LANDING_READY, but for the acceptance commands: what the worker made. */
 import { isCommitId, isSameCommit, type Contract, type State } from '../../model/contract.js';
 import { counted, readableNumber } from '../../model/readable.js';
-import { mismatchesOf, type Run } from '../../model/run-view.js';
+import { mismatchesOf } from '../../model/run-terms.js';
+import type { Run } from '../../model/run-view.js';
 import type { ChangedPath, ChangeFacts, Result } from '../../model/run.js';
 import { scopeOf } from '../../model/scope.js';
 import { secondsBetween } from '../../model/time.js';

@@ -1,30 +1,23 @@
 /** Reads one change, and applies the rule of the backtest to it. */
 import { isDeepStrictEqual } from 'node:util';
-import { approvalOfChange, holdingAnyOf, type Approval } from '../../analyzers/tests/approval.js';
+import type { Approval } from '../../analyzers/tests/approval.js';
 import { judge, type Judgement, type Pending } from '../../analyzers/tests/rule.js';
-import { boundaryOf } from '../../cutoff/boundary.js';
-import { cutPullRequests } from '../../cutoff/pull-requests.js';
 import { commitsBetween, isAncestor, mergeBase } from '../../git/ancestry.js';
 import { readCommit } from '../../git/history.js';
 import { committedChanges, stagedChanges, worktreeChanges, type ChangeSet } from '../../git/local-changes.js';
 import type { Repository } from '../../git/repository.js';
 import { readTestPolicy } from '../../inputs/tests/policy.js';
-import type { Commit } from '../../model/commit.js';
 import { invalid } from '../../model/errors.js';
-
-import type { ExportedPullRequest } from '../../model/pull-request.js';
 import { shortId } from '../../model/readable.js';
 import type { TestDiff } from '../../model/test-change.js';
 import type { TestPolicy } from '../../model/test-policy.js';
 import { diffTestsOfChanges } from '../../test-diff/commits.js';
+import { approvalIn, type Reviews } from './approval.js';
 
-export interface ChangeRequest {
+export interface ChangeRequest extends Reviews {
   /** Full commit ids. The policy is that of `base`; the change starts at its merge base with `head`. */
   readonly base: string;
   readonly head: string;
-  readonly prs?: readonly ExportedPullRequest[] | undefined;
-  /** Logins whose approval is not a person's, beyond those that the catalogue knows. */
-  readonly botAccounts?: string[] | undefined;
   /** Also judge the work on top of `head`, which is then the commit that is checked out. */
   readonly uncommitted?: (Pending & { readonly place: 'index' | 'working tree' }) | undefined;
 }
@@ -51,17 +44,6 @@ async function startOf(repository: Repository, { base, head, uncommitted }: Chan
   const merging = uncommitted && (await repository.source.rootRef('MERGE_HEAD'));
   const later = merging && (await mergeBase(repository, base, merging));
   return later && (await isAncestor(repository, start, later)) ? later : start;
-}
-
-function approvalIn(
-  { prs, botAccounts }: ChangeRequest,
-  commits: readonly Commit[],
-  start: string,
-): Approval {
-  if (!prs) return { kind: 'no-export' };
-  const related = holdingAnyOf(prs, commits);
-  const standing = cutPullRequests(related, boundaryOf({ cutoff: null, since: null, tz: 'UTC' })).prs;
-  return approvalOfChange(standing, commits, start, { bot_accounts: botAccounts });
 }
 
 export async function judgeTestChange(repository: Repository, request: ChangeRequest): Promise<JudgedChange> {

@@ -9,7 +9,8 @@ import { isFields, type FieldNames, type Fields } from '../files/field-names.js'
 import { parseRecord } from '../files/fields.js';
 import type { InputFile, Inputs } from '../files/inputs.js';
 import { checkVersion, contractFromBytes, contractFromObject, readContract } from './contract.js';
-import { entriesOf, LINE_FIELDS, lineSchema, shaped, type Line } from './line.js';
+import { entriesOf } from './entries.js';
+import { LINE_FIELDS, lineSchema, shaped, type Line } from './line.js';
 import { runIdOf } from './seals.js';
 import { attestationsIn, isAttestation, type Attestation } from './statement.js';
 

@@ -1,8 +1,6 @@
-/** One line of a run report, as the entries that it adds to its run. */
+/** One line of a run report, in the spellings that are read. */
 import * as z from 'zod';
 import { ENDINGS, STATES } from '../../model/contract.js';
-import type { Entry } from '../../model/run.js';
-import type { Instant } from '../../model/time.js';
 import { isFields, type FieldNames, type Fields } from '../files/field-names.js';
 import { count, number, oneOf, optional, text, time, yesNo } from '../files/fields.js';
 import { fromCell, listFromCell, nested } from './cells.js';
@@ -101,101 +99,4 @@ export function shaped(record: Fields): Fields {
     if (/^(?:false|no|0|n\/a|none)$/i.test(String(value))) return undefined;
     return /^(?:true|yes|1)$/i.test(String(value)) ? {} : read;
   });
-}
-
-const dated = (instant: Instant | undefined): { at: Instant | null; knownAt: Instant | null } => ({
-  at: instant ?? null,
-  knownAt: instant ?? null,
-});
-
-function linksOf({ result, acceptance = [], landing, build, deploy, readback }: Line): Entry[] {
-  const links: (Entry | undefined)[] = [
-    result && {
-      stage: 'result',
-      ...dated(result.at),
-      sha: result.sha ?? null,
-      exitCode: result.exit_code ?? null,
-      isClean: result.clean_tree ?? null,
-      isDetached: result.detached_head ?? null,
-      changedPaths: result.changed_paths ? [...new Set(result.changed_paths)].sort() : null,
-    },
-    ...acceptance.map((check): Entry => ({
-      stage: 'acceptance',
-      ...dated(check.at),
-      name: check.name ?? null,
-      command: check.command ?? null,
-      exitCode: check.exit_code ?? null,
-      sha: check.sha ?? null,
-      isClean: check.clean_tree ?? null,
-    })),
-    landing && { stage: 'landing', ...dated(landing.at), sha: landing.sha ?? null, by: landing.by ?? null },
-    build && {
-      stage: 'build',
-      ...dated(build.at),
-      sourceSha: build.source_sha ?? null,
-      artifacts: build.artifact === undefined ? [] : [build.artifact],
-    },
-    deploy && {
-      stage: 'deploy',
-      ...dated(deploy.at),
-      revision: deploy.revision ?? null,
-      artifact: deploy.artifact ?? null,
-    },
-    readback && {
-      stage: 'readback',
-      ...dated(readback.at),
-      servingRevision: readback.serving_revision ?? null,
-      predicate: readback.predicate ?? null,
-      observed: readback.observed ?? null,
-    },
-  ];
-  return links.filter((link) => link !== undefined);
-}
-
-const timesOf = (entries: readonly Entry[]): Instant[] =>
-  entries.flatMap((entry) => entry.at ?? []).sort((a, b) => a - b);
-
-/** The first entry is always the line's details, with no contract yet. */
-export function entriesOf(line: Line): Entry[] {
-  const { worker, failure, rollback, escaped_defect: defect, claimed_state: state } = line;
-  const chain = linksOf(line);
-  if (line.accepted_at !== undefined) chain.push({ stage: 'accepted', ...dated(line.accepted_at) });
-  const events: (Entry | undefined)[] = [
-    // With no time of its own, a claim was not made before the evidence that stands beside it.
-    state && {
-      stage: 'claim',
-      state,
-      at: line.claimed_at ?? null,
-      knownAt: line.claimed_at ?? timesOf(chain).at(-1) ?? null,
-    },
-    failure && {
-      stage: 'failure',
-      ...dated(failure.at),
-      failedStage: failure.stage ?? null,
-      reason: failure.reason ?? null,
-    },
-    rollback && { stage: 'rollback', ...dated(rollback.at), revision: rollback.revision ?? null },
-    defect && { stage: 'escaped_defect', ...dated(defect.at) },
-  ];
-  const entries = [...chain, ...events.filter((entry) => entry !== undefined)];
-  const details: Entry = {
-    stage: 'details',
-    ...dated(timesOf(entries)[0]),
-    baseSha: line.base_sha ?? null,
-    contractSha: line.contract_sha?.replace(/^sha256:/, '') ?? null,
-    contract: null,
-    worker: {
-      identity: worker?.identity ?? null,
-      model: worker?.model ?? null,
-      provider: worker?.provider ?? null,
-      version: worker?.version ?? null,
-    },
-    totals: {
-      retries: line.retries ?? null,
-      takeoverMinutes: line.takeover_minutes ?? null,
-      tokens: line.tokens ?? null,
-      costUsd: line.cost_usd ?? null,
-    },
-  };
-  return [details, ...entries];
 }

@@ -1,7 +1,8 @@
 /** Runs, with all that can be worked out about each entry before any cutoff: seals, git's facts and predicates. */
 import type { Repository } from '../../git/repository.js';
 import { readableNumber } from '../../model/readable.js';
-import { runOf, termsOf } from '../../model/run-view.js';
+import { termsOf } from '../../model/run-terms.js';
+import { runOf } from '../../model/run-view.js';
 import type { Entry, RecordedRun, ResultFacts } from '../../model/run.js';
 import type { OnProgress } from '../../model/snapshot.js';
 import type { InputRef, Inputs } from '../files/inputs.js';

@@ -6,7 +6,8 @@ import type { Entry, Link, Seal } from '../../model/run.js';
 import { optional, parseRecord, time } from '../files/fields.js';
 import { isSignedBy } from './dsse.js';
 import type { TrustedKey } from './keys.js';
-import { entriesOf, lineSchema } from './line.js';
+import { entriesOf } from './entries.js';
+import { lineSchema } from './line.js';
 import { buildOf, isProvenance } from './slsa.js';
 import { badAttestation, STAGE_PREDICATE, type Attestation } from './statement.js';
 
