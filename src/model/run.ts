@@ -161,6 +161,10 @@ export type Entry<Time extends Instant = Instant> =
   | Rollback<Time>
   | Dated<'escaped_defect', Time>;
 
+/** An entry with no time is not known to be late. */
+export const isKnownAfter = (cutoff: Instant | null, { knownAt }: Entry): boolean =>
+  cutoff !== null && knownAt !== null && knownAt > cutoff;
+
 /** All that was recorded under one `run_id`. `runOf` reads the entries as one run. */
 export interface RecordedRun<Time extends Instant = Instant> {
   readonly id: string;

@@ -4,7 +4,8 @@ import { basename, dirname, resolve } from 'node:path';
 import type { Contract } from '../../model/contract.js';
 import { invalid, type Place } from '../../model/errors.js';
 import { groupedBy } from '../../model/order.js';
-import type { Entry, RecordedRun } from '../../model/run.js';
+import { isKnownAfter, type Entry, type RecordedRun } from '../../model/run.js';
+import type { Instant } from '../../model/time.js';
 import { isFields, type FieldNames, type Fields } from '../files/field-names.js';
 import { parseRecord } from '../files/fields.js';
 import type { InputFile, Inputs } from '../files/inputs.js';
@@ -105,11 +106,16 @@ export function contractFinder(inputs: Inputs, kind: string): ContractFinder {
 export async function runsIn(
   { lines, attestations }: Ledger,
   contractOf: ContractFinder,
+  cutoff: Instant | null = null,
 ): Promise<WrittenRun[]> {
   const loose = new Map(groupedBy(attestations, (attestation) => runIdOf(attestation) ?? null));
   const runs: WrittenRun[] = [];
   for (const [id, own] of groupedBy(lines, ({ line }) => line.run_id)) {
-    const hasOwn = own.some(({ line }) => line.contract !== undefined);
+    // A contract on a line from after the cutoff must not displace the file beside the earlier lines.
+    const hasOwn = own.some(
+      ({ line }) =>
+        line.contract !== undefined && !entriesOf(line).every((entry) => isKnownAfter(cutoff, entry)),
+    );
     const entries: Entry[] = [];
     for (const each of own) {
       const contract = await contractOf(each, hasOwn);

@@ -1,10 +1,11 @@
-/** Runs, with all that can be worked out about each entry before any cutoff: seals, git's facts and predicates. */
+/** Runs, with all that can be worked out about each entry: seals, git's facts and predicates. */
 import type { Repository } from '../../git/repository.js';
 import { readableNumber } from '../../model/readable.js';
 import { termsOf } from '../../model/run-terms.js';
 import { runOf } from '../../model/run-view.js';
-import type { Entry, RecordedRun, ResultFacts } from '../../model/run.js';
+import { isKnownAfter, type Entry, type RecordedRun, type ResultFacts } from '../../model/run.js';
 import type { OnProgress } from '../../model/snapshot.js';
+import type { Instant } from '../../model/time.js';
 import type { InputRef, Inputs } from '../files/inputs.js';
 import { landingFacts, resultFacts } from './git-facts.js';
 import { parseKeys, type TrustedKey } from './keys.js';
@@ -22,24 +23,28 @@ import { runIdOf, sealedEntries } from './seals.js';
 export interface Witnesses {
   readonly repository: Repository | undefined;
   readonly keys: readonly TrustedKey[];
+  /** A later line must not change the contract, base or worker that earlier entries are checked by. */
+  readonly cutoff?: Instant | null | undefined;
 }
 
 export async function checkRun(
   { attestations, ...written }: WrittenRun,
-  { repository, keys }: Witnesses,
+  { repository, keys, cutoff = null }: Witnesses,
 ): Promise<RecordedRun> {
+  const isKnown = (entry: Entry): boolean => !isKnownAfter(cutoff, entry);
+  if (!written.entries.some(isKnown)) return written;
   const all = [...written.entries];
-  const plain = runOf(written);
+  const plain = runOf({ ...written, entries: all.filter(isKnown) });
   for (const attestation of attestations) {
     for (const link of await sealedEntries(attestation, plain, keys)) {
       // Provenance often has no time, and is then known from when the run recorded its build.
       all.push({
         ...link,
-        knownAt: link.knownAt ?? (link.stage === 'build' ? (plain.build?.at ?? null) : null),
+        knownAt: link.knownAt ?? (link.stage === 'build' ? (runOf(written).build?.at ?? null) : null),
       });
     }
   }
-  const run = attestations.length > 0 ? runOf({ ...written, entries: all }) : plain;
+  const run = attestations.length > 0 ? runOf({ ...written, entries: all.filter(isKnown) }) : plain;
   const { contract, baseSha } = termsOf(run);
   const results = new Map<string | null, Promise<ResultFacts>>();
   const factsOf = (git: Repository, sha: string | null): Promise<ResultFacts> => {
@@ -61,7 +66,7 @@ export async function checkRun(
   }
 
   const entries: Entry[] = [];
-  for (const entry of all) entries.push(await withFacts(entry));
+  for (const entry of all) entries.push(isKnown(entry) ? await withFacts(entry) : entry);
   return { ...written, entries };
 }
 
@@ -69,6 +74,7 @@ export interface RunSources extends Pick<LedgerOptions, 'takeOther' | 'otherFiel
   readonly repository?: Repository | undefined;
   /** Files of trusted keys. */
   readonly keys?: readonly InputRef[] | undefined;
+  readonly cutoff?: Instant | null | undefined;
   readonly onProgress?: OnProgress | undefined;
 }
 
@@ -78,7 +84,7 @@ export async function readRuns(
   refs: readonly InputRef[],
   sources: RunSources = {},
 ): Promise<RecordedRun[]> {
-  const { repository, takeOther, onProgress } = sources;
+  const { repository, takeOther, cutoff, onProgress } = sources;
   const keys: TrustedKey[] = [];
   for (const file of await inputs.files('keys', sources.keys ?? []))
     keys.push(...(await parseKeys(await file.text(), file.path)));
@@ -90,7 +96,7 @@ export async function readRuns(
       ('write_scope' in record && 'source' in file && file.source !== file.path) ||
       (takeOther?.(record, file, line) ?? false),
   });
-  const written = await runsIn(ledger, contractFinder(inputs, 'contract'));
+  const written = await runsIn(ledger, contractFinder(inputs, 'contract'), cutoff);
   const ids = new Set<string | undefined>(written.map(({ id }) => id));
   for (const { place } of ledger.attestations.filter((attestation) => !ids.has(runIdOf(attestation)))) {
     const message =
@@ -99,7 +105,7 @@ export async function readRuns(
   }
   const runs: RecordedRun[] = [];
   for (const run of written) {
-    runs.push(await checkRun(run, { repository, keys }));
+    runs.push(await checkRun(run, { repository, keys, cutoff }));
     onProgress?.(`Checked ${readableNumber(runs.length)} of ${readableNumber(written.length)} runs`);
   }
   return runs;
