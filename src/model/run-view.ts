@@ -61,7 +61,7 @@ function factsOf(link: Link): Facts {
     case 'landing':
       return { sha: link.sha, by: link.by };
     case 'build':
-      return { source_sha: link.sourceSha, artifact: link.artifacts };
+      return { source_sha: link.sourceSha, artifact: link.artifacts.length > 0 ? link.artifacts : null };
     case 'deploy':
       return { revision: link.revision, artifact: link.artifact };
     case 'readback':
@@ -72,7 +72,7 @@ function factsOf(link: Link): Facts {
 const textOf = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
 
 function agree(field: string, a: unknown, b: unknown): boolean {
-  if (field === 'artifact' && Array.isArray(a) && Array.isArray(b) && a.length + b.length > 0) {
+  if (field === 'artifact' && Array.isArray(a) && Array.isArray(b)) {
     return a.some((artifact) => b.includes(artifact));
   }
   return /(?:^|base_|source_)sha$|revision$/.test(field)
@@ -80,9 +80,13 @@ function agree(field: string, a: unknown, b: unknown): boolean {
     : isDeepStrictEqual(a, b);
 }
 
-function conflictsAmong(stage: Conflict['stage'], [first, ...others]: readonly Facts[]): Conflict[] {
+const filledIn = (facts: Facts): number => Object.values(facts).filter((value) => value !== null).length;
+
+/** A version that only says less than the fullest does not contradict it. */
+function conflictsAmong(stage: Conflict['stage'], versions: readonly Facts[]): Conflict[] {
+  const [first, ...others] = sortedBy(versions, (facts) => -filledIn(facts));
   return Object.entries(first ?? {}).flatMap(([field, value]) => {
-    const other = others.find((facts) => !agree(field, value, facts[field]));
+    const other = others.find((facts) => facts[field] !== null && !agree(field, value, facts[field]));
     return other ? [{ stage, field, first: textOf(value), second: textOf(other[field]) }] : [];
   });
 }
@@ -95,7 +99,7 @@ export function runOf<Time extends Instant>({ id, entries }: RecordedRun<Time>):
   const own = inOrder.filter(({ seal }) => seal?.status !== 'replayed');
   const conflicts: Conflict[] = [];
 
-  /** The earliest version, or one that says the same and is signed, or names more artifacts. */
+  /** The earliest version, or one that agrees with it and is signed, or says more. */
   function settled<Version extends Link<Time>>(versions: readonly Version[]): Version | undefined {
     const [first] = versions;
     const found = first ? conflictsAmong(first.stage, versions.map(factsOf)) : [];
@@ -104,6 +108,7 @@ export function runOf<Time extends Instant>({ id, entries }: RecordedRun<Time>):
     return sortedBy(
       versions,
       ({ seal }) => (seal?.status === 'signed' ? 0 : 1),
+      (link) => -filledIn(factsOf(link)),
       (link) => (link.stage === 'build' ? -link.artifacts.length : 0),
     )[0];
   }

@@ -275,6 +275,16 @@ describe('what passes', () => {
     );
   });
 
+  test('a second record of a stage may say less, but not something else', async () => {
+    const { contract, report } = honestRun(base, result);
+    const errorsWith = async (stage) =>
+      (await gate(repo, { contract, report: [report, { run_id: 'run-1', ...stage }] })).errors;
+    expect(await errorsWith({ landing: { at: minute(11), sha: result } })).toEqual([]);
+    expect(await errorsWith({ build: { at: minute(12), source_sha: result } })).toEqual([]);
+    expect(await errorsWith({ result: { exit_code: 1 } })).toEqual(['stage-conflict']);
+    expect(await errorsWith({ result: { changed_paths: ['other'] } })).toEqual(['stage-conflict']);
+  });
+
   test('no command of a contract is run', async () => {
     const mark = join(scratch(), 'ran');
     const run = altered((_, contract) => (contract.acceptance[0].command = `touch ${mark}`));

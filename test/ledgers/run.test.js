@@ -57,7 +57,7 @@ test('acceptance records the command as a shell would read it, and its real exit
 test.each([
   ['test "a b" = a\\ b', ['test', 'a b', '=', 'a b'], true],
   ['true  --grep="é b" \'\' "it\'s"', ['true', '--grep=é b', '', "it's"], true],
-  ['MODE="a b" printenv MODE', ['MODE=a b', 'printenv', 'MODE'], true],
+  [`MODE="a b" sh -c 'test "$MODE"'`, ['MODE=a b', 'sh', '-c', 'test "$MODE"'], true],
   ['true "a b"', ['true', 'a', 'b'], false],
   ['true "$HOME"', ['true', '$HOME'], false],
   ['true *.js', ['true', '*.js'], false],
