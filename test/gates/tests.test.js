@@ -109,6 +109,13 @@ describe('a justification', () => {
     expect((await made.gate({ base: made.ids[1], prs })).summary).toMatch(/add a reason\.$/);
   });
 
+  test('covers the merge of the approved head, although the export names no merge commit', async () => {
+    const made = change([deletion(REASON), { parents: [0, 1], files: { [SUITE]: DELETED } }]);
+    const [reviews, headRefOid] = [[review('u2', 'APPROVED', made.ids[1])], made.ids[1]];
+    expect((await made.reviewed(reviews, { headRefOid, merged: 900 })).outcome).toBe('pass');
+    expect((await made.reviewed(reviews, { headRefOid })).outcome).toBe('fail');
+  });
+
   test('covers the squash that landed the approved head, but not what landed before it', async () => {
     const made = change([{ files: { 'README.md': 'a' } }, deletion(REASON)]);
     const branch = 'a'.repeat(40);

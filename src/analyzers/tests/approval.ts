@@ -75,7 +75,10 @@ export function approvalOfChange(
   const [head] = commits;
   const approvals = sortedBy(related, ({ key }) => key).map((pr) => {
     // A merge or a squash stands for the head that was approved, where it is the whole of the change.
-    const isLanding = pr.mergeCommit === head?.id && head?.parents[0] === start;
+    const isItsMerge = pr.mergeCommit
+      ? pr.mergeCommit === head?.id
+      : !!pr.headCommit && pr.headCommit === head?.parents[1];
+    const isLanding = isItsMerge && head?.parents[0] === start;
     return approvalOf(pr, isLanding ? (pr.headCommit ?? head.parents[1]) : head?.id);
   });
   return approvals.find(({ kind }) => kind === 'approved') ?? approvals.at(-1) ?? { kind: 'no-pull-request' };
