@@ -2,7 +2,7 @@ import { createPublicKey, sign } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { attest } from '../../src/index.js';
+import { attest, audit } from '../../src/index.js';
 import { isSignedBy } from '../../src/inputs/runs/dsse.js';
 import { importHistory } from '../support/repository.js';
 import { ARTIFACT, gate, honestRun, keysFile, newKey } from '../support/runs.js';
@@ -146,6 +146,24 @@ describe('signed stages', () => {
       message: 'the file holds a private key',
     });
   });
+});
+
+test.each([
+  ['the signer as its worker', () => ({ worker: { identity: 'probe' } })],
+  ['its own contract', (contract) => ({ contract })],
+  ['another contract', () => ({ contract_sha: 'f'.repeat(64) })],
+])('a line from after the cutoff that names %s changes nothing', async (_, more) => {
+  const run = requiring(['readback']);
+  delete run.report.worker;
+  const report = { ...run.report, attestations: [await signed(run, 'readback', probe)] };
+  const later = { run_id: 'run-1', rollback: { at: '2999-01-01T00:00:00Z' }, ...more(run.contract) };
+  const auditOf = (...lines) => {
+    const runs = scratch({ 'contract.json': run.contract, 'runs.json': lines });
+    return audit({ repo: repo.dir, runs, keys, cutoff: '2998-01-01', only: 'done,runs' });
+  };
+  const [before, after] = [await auditOf(report), await auditOf(report, later)];
+  expect(before.metrics['done.supported'].value).toBe(1);
+  expect(after.results_digest).toBe(before.results_digest);
 });
 
 describe('SLSA provenance', () => {
