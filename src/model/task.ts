@@ -10,13 +10,18 @@ export interface TaskRef {
   readonly path: string;
 }
 
+/** Beads writes its whole file from a database, so this many changes at once are an import, not decisions. */
+export const BULK = 10;
+
+/** The new row is no newer than the one that it replaces, or got its time together with many others. */
+export type StampDoubt = 'stale-copy' | 'import-stamp';
+
 /** What one commit did to one task. */
 export type TaskEvent = TaskRef & { readonly commit: string } & (
     | { readonly kind: 'listed' }
     /** It was moved, renumbered or retitled, and is still the task that had the key `was`. */
     | { readonly kind: 'renamed'; readonly was: string }
-    /** `isOlder` says that the new row was last updated before the one that it replaces. */
-    | { readonly kind: 'done' | 'undone'; readonly isOlder: boolean }
+    | { readonly kind: 'done' | 'undone'; readonly doubt?: StampDoubt | undefined }
     /** The id of this done task now belongs to one with another title, which is not done. */
     | { readonly kind: 'replaced' }
   );

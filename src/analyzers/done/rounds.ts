@@ -1,13 +1,10 @@
 /** Sorts a task's changes into rounds of done and withdrawn, and sets aside those that are neither. */
 import type { Lineage } from '../../model/lineage.js';
 import { groupedBy } from '../../model/order.js';
-import type { TaskEvent } from '../../model/task.js';
+import { BULK, type StampDoubt, type TaskEvent } from '../../model/task.js';
 import type { Reverts } from './reverts.js';
 
-/** Beads writes its whole file from a database, so this many reopenings at once are an import, not decisions. */
-export const BULK = 10;
-
-export type Artefact = 'id-reused' | 'stale-copy' | 'bulk-rewrite' | 'repeated';
+export type Artefact = StampDoubt | 'id-reused' | 'bulk-rewrite' | 'repeated';
 
 /** A change from done to not done that is not counted as a withdrawal. */
 export interface SetAside {
@@ -40,13 +37,14 @@ function artefactFinder(
   events: readonly TaskEvent[],
   reverts: Reverts,
 ): (event: TaskEvent) => Artefact | undefined {
-  const isStale = (event: TaskEvent): boolean =>
-    'isOlder' in event && event.isOlder && !reverts.isRevert(event.commit);
+  // A revert brings old rows back on purpose.
+  const doubtOf = (event: TaskEvent): StampDoubt | undefined =>
+    'doubt' in event && !reverts.isRevert(event.commit) ? event.doubt : undefined;
   const exported = events.filter(
     (event) =>
       event.kind === 'undone' &&
       event.tracker === 'beads' &&
-      !isStale(event) &&
+      doubtOf(event) !== 'stale-copy' &&
       !reverts.isRevert(event.commit),
   );
   const inBulk = new Set(
@@ -54,8 +52,10 @@ function artefactFinder(
   );
   return (event) => {
     if (event.kind === 'replaced') return 'id-reused';
-    if (isStale(event)) return 'stale-copy';
-    return inBulk.has(event) ? 'bulk-rewrite' : undefined;
+    if (inBulk.has(event)) return 'bulk-rewrite';
+    const doubt = doubtOf(event);
+    // The other trackers have no database to import into.
+    return doubt === 'import-stamp' && event.tracker !== 'beads' ? undefined : doubt;
   };
 }
 

@@ -1,13 +1,15 @@
 /** What looked like a withdrawal and was not counted as one, so that a reader can disagree. */
 import { groupedBy, sortedBy } from '../../model/order.js';
 import type { Finding, Table } from '../../model/report.js';
+import { BULK } from '../../model/task.js';
 import type { Listing, Measures } from '../measure.js';
-import { BULK, type Artefact, type SetAside } from './rounds.js';
+import type { Artefact, SetAside } from './rounds.js';
 
 const MEANINGS: Readonly<Record<Artefact, string>> = {
   'id-reused': 'the id now has another title',
   'stale-copy': 'an older row overwrote a newer one',
   'bulk-rewrite': `${BULK} or more Beads issues at once`,
+  'import-stamp': `${BULK} or more Beads rows got this row's time`,
   repeated: 'that withdrawal is already counted',
 };
 
@@ -17,8 +19,9 @@ export const setAsideMeasures: Measures<SetAside> = {
     unit: 'count',
     aggregate: 'count',
     method:
-      'Changes of an id from done to not done that are a reused id, a stale copy, a bulk rewrite or a repeat.',
-    limit: 'A real withdrawal is set aside if it also changed the title, or came in a bulk rewrite.',
+      'Changes of an id from done to not done that are a reused id, a stale copy, a bulk rewrite, an import or a repeat.',
+    limit:
+      'A real withdrawal is set aside if it also changed the title, or came in a bulk rewrite or an import.',
     of: () => 1,
   },
 };

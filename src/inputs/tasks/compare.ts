@@ -1,5 +1,6 @@
 /** What a commit did to tasks, from the tasks in the files that it changed. */
 import type { TaskEvent, TaskRef, TrackerName } from '../../model/task.js';
+import { doubtAbout } from './stamps.js';
 import type { Task } from './tracker.js';
 
 export interface TaskPlace {
@@ -14,7 +15,7 @@ export interface ChangedFile extends TaskPlace {
 }
 
 interface Entry {
-  readonly place: TaskPlace;
+  readonly place: ChangedFile;
   readonly task: Task;
 }
 
@@ -98,14 +99,9 @@ export function eventsOf(commit: string, files: readonly ChangedFile[]): TaskEve
     const [was, task] = [about(old).key, about(now)];
     if (was !== task.key) events.push({ ...task, kind: 'renamed', was });
     if (now.task.isDone === old.task.isDone) continue;
-    const isOlder = (now.task.updatedAt ?? Infinity) < (old.task.updatedAt ?? -Infinity);
-    events.push({ ...task, kind: now.task.isDone ? 'done' : 'undone', isOlder });
+    const doubt = doubtAbout(old.task, now.task, now.place);
+    events.push({ ...task, kind: now.task.isDone ? 'done' : 'undone', doubt });
   }
-  for (const entry of come) {
-    events.push({
-      ...about(entry),
-      ...(entry.task.isDone ? { kind: 'done', isOlder: false } : { kind: 'listed' }),
-    });
-  }
+  for (const entry of come) events.push({ ...about(entry), kind: entry.task.isDone ? 'done' : 'listed' });
   return events;
 }

@@ -14,6 +14,7 @@ export interface Task {
   /** Something that a new title leaves alone and another task would not share, such as the time of creation. */
   readonly origin?: string | undefined;
   readonly updatedAt?: Instant | undefined;
+  readonly closedAt?: Instant | undefined;
   /** The lines of acceptance criteria that are not ticked. */
   readonly unchecked?: readonly number[];
 }
@@ -61,7 +62,7 @@ export const NO_LIST: TaskFile = {
 };
 
 /** An id or a title. Wrapping a line anew, or storing its accents another way, does not change it. */
-export const label = z
+const label = z
   .union([z.string(), z.number()])
   .transform((value) => String(value).normalize().trim().replace(/\s+/g, ' '));
 

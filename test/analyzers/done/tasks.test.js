@@ -70,6 +70,42 @@ describe('withdrawals', () => {
   });
 
   test.each([
+    ['a merge gave the closed row its time', 5, 9, { 'stale-copy': 1 }],
+    ['it was edited by hand', 9, 9, {}],
+    ['it is newer', 5, 10, {}],
+  ])('an open row follows a closed one, and %s', async (_, closed, reopened, artefacts) => {
+    const { counts, setAside } = await replayed([
+      { files: beads(['bd-1', 'A', true, { closed_at: at(closed), updated_at: at(9) }]) },
+      { files: beads(['bd-1', 'A', false, { updated_at: at(reopened) }]) },
+    ]);
+    expect(setAside).toEqual(artefacts);
+    expect(counts[1]).toBe(1 - Object.keys(artefacts).length);
+  });
+
+  test.each([
+    [9, 60, 1, {}],
+    [10, 60, 0, { 'import-stamp': 1 }],
+    [10, 0, 1, {}],
+  ])(
+    'one reopening among %i rows stamped %i s later makes %i false',
+    async (length, later, wrong, artefacts) => {
+      const all = (isFirstDone, seconds) => ({
+        files: beads(
+          ...Array.from({ length }, (_, n) => [
+            `bd-${n}`,
+            `Task ${n}`,
+            n === 0 && isFirstDone,
+            { updated_at: at(seconds) },
+          ]),
+        ),
+      });
+      const { counts, setAside } = await replayed([all(true, 0), all(false, later)]);
+      expect(counts).toEqual([1, wrong, 1 - wrong, 0]);
+      expect(setAside).toEqual(artefacts);
+    },
+  );
+
+  test.each([
     ['beads', 9, 9, {}],
     ['beads', 10, 0, { 'bulk-rewrite': 10 }],
     ['ralph', 30, 30, {}],

@@ -21,6 +21,7 @@ const issue = z.object({
   status: status.nullish(),
   created_at: stamp,
   updated_at: stamp,
+  closed_at: stamp,
 });
 
 const otherRecord = z.object({ _type: z.string().refine((type) => type !== 'issue') });
@@ -34,8 +35,8 @@ function lineOf(text: string): Line {
   if (!data) return otherRecord.safeParse(json).success ? 'no task' : 'unreadable';
   // A tombstone is a deleted issue, which takes nothing back.
   if (data.status === 'tombstone') return 'no task';
-  const { id, title = '', created_at: createdAt, updated_at: updatedAt } = data;
-  return { id, title, isDone: data.status === 'closed', origin: createdAt?.toString(), updatedAt };
+  const { id, title = '', created_at: createdAt, updated_at: updatedAt, closed_at: closedAt } = data;
+  return { id, title, isDone: data.status === 'closed', origin: createdAt?.toString(), updatedAt, closedAt };
 }
 
 /** The file runs to megabytes and a commit changes a few lines, so a line that the last version had is not parsed again. */
