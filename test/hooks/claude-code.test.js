@@ -218,6 +218,20 @@ describe('failures', () => {
     expect(again.json.systemMessage).toContain('without passing');
   });
 
+  test('a check that never ends blocks at the deadline, before Claude Code would give up on the hook', () => {
+    // Here the timer is due as soon as the hook waits for anything.
+    const hurry = `const wait = setTimeout;
+      globalThis.setTimeout = (run, ms) => ms >= 60_000 ? (setImmediate(run), wait(() => {}, ms)) : wait(run, ms);`;
+    const env = { NODE_OPTIONS: `--require ${JSON.stringify(join(scratch({ 'a.cjs': hurry }), 'a.cjs'))}` };
+    const first = hook(project.inputOf('stop'), ['--base', 'main'], env);
+    expect(first.status).toBe(2);
+    const [, seconds] = /did not finish in (\d+) seconds/.exec(first.stderr);
+    expect(Number(seconds)).toBeLessThan(hook('', ['--print-settings']).json.hooks.Stop[0].hooks[0].timeout);
+    const again = hook(project.inputOf('stop-again'), ['--base', 'main'], env);
+    expect(again.status).toBe(0);
+    expect(again.json.systemMessage).toContain('did not finish');
+  });
+
   test('a contract that is missing refuses every edit', () => {
     expect(hook(project.inputOf('edit'), ['--contract', 'missing.json']).status).toBe(2);
   });
