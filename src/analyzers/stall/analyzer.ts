@@ -44,7 +44,7 @@ function headlines(report: Report): string[] {
     gaps.length > 0 ? [`Of ${counted(count('attempts'), 'attempt')}, ${gaps.join(', and ')}.`] : [];
   if (valueOf(report, 'stalled_tasks') === null) return doubts;
   return [
-    `${readableNumber(count('stalled_tasks'))} of ${counted(count('tasks'), 'task')} stalled, wasting ${readableNumber(count('wasted'))} of ${counted(count('attempts'), 'attempt')}; the longest streak was ${readableNumber(count('longest'))}. Progress rule: ${rulesOf(report)}.`,
+    `${readableNumber(count('stalled_tasks'))} of ${counted(count('tasks'), 'task')} stalled, wasting ${readableNumber(count('wasted'))} of ${counted(count('attempts') - count('without_task'), 'attempt')}; the longest streak was ${readableNumber(count('longest'))}. Progress rule: ${rulesOf(report)}.`,
     ...doubts,
   ];
 }

@@ -4,7 +4,7 @@ import { ATTEMPT_FORMAT, COMMIT_ID, type attemptSchema } from '../../model/attem
 import { ROLES, type RecordedAttempt } from '../../model/attempt.js';
 import { invalid } from '../../model/errors.js';
 import { groupedBy, sortedBy } from '../../model/order.js';
-import { fieldError } from '../files/cells.js';
+import { fieldError, isBlank } from '../files/cells.js';
 import { renamer, type FieldNames, type Fields } from '../files/field-names.js';
 import { count, number, oneOf, optional, parseRecord, text, time, yesNo } from '../files/fields.js';
 import type { InputFile } from '../files/input-file.js';
@@ -27,13 +27,17 @@ export const LEDGER_FIELDS: FieldNames<Exclude<keyof typeof attemptSchema.shape,
 
 const commitId = optional(text.refine((id) => COMMIT_ID.test(id), 'expected 4 to 64 hexadecimal digits'));
 
+/** Our own tables print it so. */
+const isWordUnknown = (value: unknown): boolean =>
+  typeof value === 'string' && /^\s*unknown\s*$/i.test(value);
+
 const ledgerRow = z.object({
   task: optional(text),
   attempt_id: optional(text),
   started_at: time,
   ended_at: optional(time),
   role: optional(oneOf(ROLES, { agent: 'worker', person: 'human' })),
-  progress: optional(yesNo),
+  progress: z.preprocess((value) => (isWordUnknown(value) ? undefined : value), optional(yesNo)).optional(),
   artifacts: optional(count),
   base_sha: commitId,
   result_sha: commitId,
@@ -51,6 +55,12 @@ function isLedgerRow(row: Fields, file: InputFile): boolean {
   const found = file.matchKeys(Object.keys(row), LEDGER_FIELDS);
   const hasProgress = ['progress', 'artifacts', 'result_sha'].some((field) => found.has(field));
   return found.has('task') || (found.has('started_at') && hasProgress);
+}
+
+/** A tracker also lists the issues that nobody has begun. Under our own header, an empty start is damage. */
+function isNotBegun(row: Fields, renamed: Fields): boolean {
+  const isEmpty = (field: string): boolean => field === 'task' || isBlank(renamed[field]);
+  return 'started_at' in renamed && !('started_at' in row) && Object.keys(LEDGER_FIELDS).every(isEmpty);
 }
 
 function entryOf(row: Fields, file: InputFile, line: number, { naming }: Reading): Entry {
@@ -112,7 +122,14 @@ function attemptsOf(entries: readonly Entry[]): RecordedAttempt[] {
   return [...entries.flatMap(({ id, attempt }) => (id === undefined ? [attempt] : [])), ...joined];
 }
 
-export function ledgerFormat(reading: Reading): RecordFormat & { paths(): string[] } {
+export interface Ledgers extends RecordFormat {
+  paths(): string[];
+  /** How many rows were issues with no attempt. */
+  notBegun(): number;
+}
+
+export function ledgerFormat(reading: Reading): Ledgers {
+  let notBegun = 0;
   const files: { path: string; entries: Entry[]; hasTaskField: boolean }[] = [];
   return {
     open(first, file) {
@@ -123,10 +140,12 @@ export function ledgerFormat(reading: Reading): RecordFormat & { paths(): string
       return (row, line) => {
         const renamed = rename(row);
         read.hasTaskField ||= 'task' in renamed;
-        read.entries.push(entryOf(renamed, file, line, reading));
+        if (isNotBegun(row, renamed)) notBegun += 1;
+        else read.entries.push(entryOf(renamed, file, line, reading));
       };
     },
     paths: () => files.map(({ path }) => path),
+    notBegun: () => notBegun,
     attempts() {
       const nameless = files.find(({ hasTaskField }) => !hasTaskField && reading.naming.fallback === null);
       if (!nameless) return attemptsOf(withoutCopies(files.map(({ entries }) => entries)));

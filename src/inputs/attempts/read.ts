@@ -83,6 +83,10 @@ export async function readAttempts(
   }
   if (skipped[0] && skipped.length === files.length) throw notAttempts(skipped[0].source);
   remarkOnSkipped(inputs, skipped);
+  if (ledgers.notBegun() > 0) {
+    const message = `Left out: ${counted(ledgers.notBegun(), 'row')} with a task, but no start and no outcome.`;
+    inputs.remark({ code: 'rows-not-started', level: 'warning', message });
+  }
   const attempts = [...formats.flatMap((format) => format.attempts()), ...withoutCopies(summaries)];
   // A loop that commits everything also commits the ledger that it is judged by.
   const ledgerNames = new Set(ledgers.paths().map((path) => posix.basename(path)));

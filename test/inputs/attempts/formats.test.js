@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { audit, explain, reportFiles, verify } from '../../../src/index.js';
+import { audit, explain, render, reportFiles, verify } from '../../../src/index.js';
 import { jsonLines, ledgerOf } from '../../support/attempts.js';
 import { at, auditOf, resultsOf, valuesOf } from '../../support/audit.js';
 import { importHistory } from '../../support/repository.js';
@@ -42,6 +42,30 @@ describe('ledgers', () => {
   test('files that overlap count once, while like rows in one file are apart', async () => {
     const [first, second] = rows;
     expect(await listed({ 'a.json': [first, first], 'b.json': [first, second] })).toHaveLength(3);
+  });
+
+  test('progress may be written as unknown', async () => {
+    const attempts = jsonLines([rows[0], { ...rows[1], progress: 'Unknown' }]);
+    expect(valuesOf(await auditOf({ attempts }))).toMatchObject({
+      'stall.no_progress': 1,
+      'stall.unknown': 1,
+    });
+  });
+
+  test("a tracker's issue that nobody began is left out aloud, while a lost start is refused", async () => {
+    const table = (header, last) => ({ attempts: `${header}\nA,${at(0)},no\n${last}\n` });
+    const options = { columns: 'task=ID,started_at=Begun,progress=Moved' };
+    const report = await auditOf(table('ID,Begun,Moved', 'B,,'), options);
+    expect(valuesOf(report)).toMatchObject({ 'stall.attempts': 1, 'stall.tasks': 1 });
+    expect(report.subject.remarks).toMatchObject([{ code: 'rows-not-started' }]);
+    const refusal = { code: 'missing-field', place: { line: 3 } };
+    await expect(auditOf(table('ID,Begun,Moved', 'B,,no'), options)).rejects.toMatchObject(refusal);
+    await expect(auditOf(table('task,started_at,progress', 'B,,'))).rejects.toMatchObject(refusal);
+  });
+
+  test('the summary counts wasted attempts among those that have a task', async () => {
+    const attempts = jsonLines([...ledgerOf({ A: 'nnn' }), { ...rows[0], task: null }]);
+    expect(await render(await auditOf({ attempts }))).toContain('wasting 1 of 3 attempts');
   });
 
   test('a bad row is refused with its line', async () => {
