@@ -24,10 +24,11 @@ async function expectCountOrRefusal(name, content, most) {
   const outcome = await audit({ root, attempts: `${root}/${name}`, default_task: 'A' }).catch(
     (error) => error,
   );
-  if (outcome instanceof Error) {
-    expect(outcome).toBeInstanceOf(RecountError);
-    expect(outcome.place.path).toContain(name);
-  } else expect(valuesOf(outcome)['stall.attempts']).toBeLessThanOrEqual(most);
+  const isSound =
+    outcome instanceof Error
+      ? outcome instanceof RecountError && outcome.place.path.includes(name)
+      : valuesOf(outcome)['stall.attempts'] <= most;
+  expect(isSound, outcome.stack ?? 'too many attempts').toBe(true);
 }
 
 const splice = fc.tuple(
