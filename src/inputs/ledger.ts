@@ -23,10 +23,13 @@ export async function readLedgerEvidence({
     otherFields: FORGE_COLUMNS,
     onProgress,
   });
+  const witnessed = forge.taken((remark) => inputs.remark(remark));
   if (runs.length === 0) {
     const message =
       '--runs holds no run report. Workflow runs, deployments and issue events only bear on those.';
     inputs.remark({ code: 'no-run-reports', level: 'warning', message });
+    // An empty ledger says that there were no runs. The forge's records alone do not.
+    if (witnessed.outcomes.length + witnessed.issueEvents.length > 0) return undefined;
   }
-  return { runs, forge: forge.taken((remark) => inputs.remark(remark)) };
+  return { runs, forge: witnessed };
 }

@@ -19,6 +19,14 @@ async function outcomeOf(...args) {
   return wrong ? foundIn(report)[0][0] : borneOut ? 'borne out' : 'silent';
 }
 
+test('with no run report beside them, the records do not make zero false claims', async () => {
+  const files = { 'in/forge.json': [{ headSha: sha, conclusion: 'failure', updatedAt: at(90) }] };
+  const report = await auditRuns(repo, [], { files });
+  expect(valuesOf(report)['done.false'] ?? null).toBeNull();
+  expect(valuesOf(report)['runs.accepted'] ?? null).toBeNull();
+  expect(report.subject.remarks).toMatchObject([{ code: 'no-run-reports' }]);
+});
+
 describe('workflow runs', () => {
   const run = (conclusion, more) => ({
     headSha: sha,
