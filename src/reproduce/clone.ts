@@ -2,20 +2,24 @@ import { withRepository } from '../git/repository.js';
 import { RecountError } from '../model/errors.js';
 import type { AuditSettings } from '../options/audit.js';
 
-/** The first of the folders that is in a repository which has the revision. Untrusted history is still refused. */
+const NOT_THERE = new Set(['not-a-repository', 'empty-repository', 'unknown-ref']);
+
+/** The first of the folders that is in a sound repository with the revision. Failing that, an unsound one is refused. */
 export async function cloneWith(
   revision: string,
   folders: readonly string[],
   engine: AuditSettings['engine'],
 ): Promise<string | undefined> {
+  let refusal: RecountError | undefined;
   for (const folder of new Set(folders)) {
     try {
       await withRepository(folder, engine, (repository) => repository.resolve(revision));
       return folder;
     } catch (error) {
-      if (!(error instanceof RecountError && ['not-a-repository', 'unknown-ref'].includes(error.code)))
-        throw error;
+      if (!(error instanceof RecountError)) throw error;
+      if (!NOT_THERE.has(error.code)) refusal ??= error;
     }
   }
+  if (refusal) throw refusal;
   return undefined;
 }

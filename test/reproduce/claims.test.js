@@ -22,6 +22,9 @@ test.each([
   [{ metric: 'prs.merge_rate', equals: '66.7%' }, 'pass'],
   [{ metric: 'prs.merge_rate', at_least: '66.7%' }, 'fail'],
   [{ metric: 'prs.merge_rate', at_most: 0.6 }, 'fail'],
+  [{ metric: 'prs.merge_rate', equals: 1 }, 'fail'],
+  [{ metric: 'prs.close_rate', equals: 0 }, 'fail'],
+  [{ metric: 'prs.close_rate', where: { author: 'u2' }, equals: 0 }, 'pass'],
   [{ metric: 'prs.merged', at_least: 4, at_most: 4 }, 'pass'],
   [{ metric: 'latency.median', where: { author: '@U2' }, equals: '245 s' }, 'pass'],
   [{ metric: 'prs.created', where: { month: '2026-03', author: 'u1' }, equals: 4 }, 'pass'],
@@ -103,6 +106,7 @@ test('an unquoted comma is named, with its line', async () => {
   const root = scratch({ 'c.yml': 'tz: UTC\nclaims:\n  - { metric: prs.created, equals: 1,362 }' });
   await expect(loadConfig(join(root, 'c.yml'))).rejects.toMatchObject({
     code: 'invalid-config',
+    message: expect.stringContaining('put quotes around'),
     place: { line: 3 },
   });
 });
@@ -201,4 +205,10 @@ test('claims on files with long names can be told apart in the text', async () =
   const claims = paths.map((input) => ({ metric: 'latency.close_median', where: { input }, equals: 5 }));
   const text = await render(await check({ root, prs: join(root, 'published-data'), claims }));
   expect(text).toMatch(/first\.json +5 +50 +1 +fails\n.*second\.json +5 +5 +1 +holds/);
+});
+
+test("an app's login without its suffix is told the whole one", async () => {
+  const claim = { metric: 'prs.created', where: { author: 'dependabot' }, equals: 1 };
+  const { findings } = await checked(claim, { rows: [ghRow(1, { author: 'app/dependabot' })] });
+  expect(findings[0].message).toContain('Did you mean dependabot[bot]?');
 });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { verify } from '../../src/index.js';
+import { cloneWith } from '../../src/reproduce/clone.js';
 import { ledgerOf } from '../support/attempts.js';
 import { at } from '../support/audit.js';
 import { importHistory, newRepository } from '../support/repository.js';
@@ -95,6 +96,12 @@ describe('a report of a repository and an export', () => {
       const outsider = await verify({ report: saved(held), digest_only: true });
       expect(outsider.outcome).toBe(held === careless ? 'fail' : 'pass');
     }
+  });
+
+  test('a snapshot from after the cutoff reproduces, but not without its warning', async () => {
+    const late = await audited({}, {}, { repo: repo.dir, snapshot: repo.ids[3], cutoff: '2025-12-01' });
+    const { decision, notes } = await verified(late.report);
+    expect([decision, notes[0]]).toEqual(['reproduced', expect.stringMatching(/warns: .*after the cutoff/)]);
   });
 
   test('the outsider is told how little a digest proves', async () => {
@@ -225,4 +232,13 @@ test("a run's contract is pinned though no option names it, and a clone without 
     code: 'input-hash-mismatch',
     place: { path: 'contract.json' },
   });
+});
+
+test('the search for a clone goes past empty and shallow ones, and names a shallow one if it finds no other', async () => {
+  const repo = importHistory([{}, {}]);
+  const [empty, shallow] = [newRepository().dir, repo.clone('--depth=1').dir];
+  const found = (...folders) => cloneWith(repo.ids[1], folders, undefined);
+  expect(await found(empty, shallow, repo.dir)).toBe(repo.dir);
+  expect(await found(empty)).toBeUndefined();
+  await expect(found(empty, shallow)).rejects.toMatchObject({ code: 'shallow-repository' });
 });

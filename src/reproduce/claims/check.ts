@@ -1,7 +1,7 @@
 import { readEvidence, reportOn, settingsOf } from '../../audit.js';
 import { openInputs } from '../../inputs/files/inputs.js';
 import { invalid } from '../../model/errors.js';
-import { isPrintedIn, valueOfFigure } from '../../model/figure.js';
+import { isPrintedIn, parseFigure, valueOfFigure } from '../../model/figure.js';
 import { counted, readableNumber } from '../../model/readable.js';
 import type { Report, Row } from '../../model/report.js';
 import type { OnProgress } from '../../model/snapshot.js';
@@ -34,7 +34,10 @@ async function statementOf(claim: Claim, { root = '.', encoding }: AuditSettings
     path: claim.quoted_in,
   });
   const document = await file.text();
-  const unquoted = conditions.filter(({ figure }) => !isPrintedIn(document, figure, metric.spec.unit));
+  // As it was written, without the digits that a bare share is tested to.
+  const unquoted = conditions.filter(
+    ({ figure }) => !isPrintedIn(document, parseFigure(figure.text) ?? figure, metric.spec.unit),
+  );
   return { claim, metric, conditions, unquoted };
 }
 

@@ -26,15 +26,18 @@ const UNITS_TAKEN = {
   number: 'a plain number: write it with no unit',
 };
 
+function finer(figure: PrintedFigure, more: number): PrintedFigure {
+  return { ...figure, digits: figure.digits * 10n ** BigInt(more), decimals: figure.decimals + more };
+}
+
 export function conditionOn({ id, spec }: KnownMetric, relation: Relation, written: string): Condition {
   const figure = parseFigure(written);
+  const isBareShare = figure && !figure.scale && spec.unit === 'share';
   // "At most 80" of a share is always true, and surely meant 80%.
-  const lacksPercent =
-    figure &&
-    !figure.scale &&
-    spec.unit === 'share' &&
-    relation !== 'equals' &&
-    compareToFigure(1, figure) < 0;
+  const lacksPercent = isBareShare && relation !== 'equals' && compareToFigure(1, figure) < 0;
+  // A share of 0 or 1 means 0% or 100%, though every share rounds to one of the two.
+  if (isBareShare && relation === 'equals' && figure.decimals === 0)
+    return { relation, figure: finer(figure, 2) };
   if (figure && fitsUnit(figure, spec.unit) && !lacksPercent) return { relation, figure };
   throw invalid({
     code: 'unit-mismatch',
@@ -59,12 +62,7 @@ const MOST_FURTHER_DIGITS = 12;
 export function shownFor({ relation, figure }: Condition, value: number): string {
   const isOnBound = relation === 'equals' || compareToFigure(value, figure) === 0;
   for (let more = 0; ; more++) {
-    const finer = {
-      ...figure,
-      digits: figure.digits * 10n ** BigInt(more),
-      decimals: figure.decimals + more,
-    };
-    if (isOnBound || more === MOST_FURTHER_DIGITS || !roundsTo(value, finer))
+    if (isOnBound || more === MOST_FURTHER_DIGITS || !roundsTo(value, finer(figure, more)))
       return printedLike(value, figure, more);
   }
 }

@@ -121,8 +121,7 @@ function unheardOf(
   const known = [...new Set(names)].filter((name) => name !== null).sort();
   if (wanted === undefined || known.some((name) => name.toLowerCase() === wanted.toLowerCase()))
     return undefined;
-  return `no record by the cutoff has the ${what} ${wanted}. ${didYouMean(wanted, known)}`.replace(
-    /\.? $/,
-    '',
-  );
+  const app = `${wanted}[bot]`;
+  const hint = didYouMean(known.includes(app) ? app : wanted, known);
+  return `no record by the cutoff has the ${what} ${wanted}. ${hint}`.replace(/\.? $/, '');
 }

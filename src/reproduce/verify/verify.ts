@@ -9,7 +9,7 @@ import { verifyOptions, type VerifyOptions } from '../../options/verify.js';
 import { brokenDigests } from '../intact.js';
 import { isMerged } from '../merge/merged.js';
 import { MERGE_CHECK, mergeDifferences } from '../merge/verify.js';
-import { pinnedFacts } from '../pinned.js';
+import { pinnedFacts, warningsIn } from '../pinned.js';
 import { auditDifferences } from './audit-again.js';
 import { readsRepository } from './sources.js';
 
@@ -120,6 +120,7 @@ export async function verify(given: VerifyOptions, onProgress?: OnProgress): Pro
     schema: 'recount.verdict/1',
     check: `verify${options.digest_only ? ' --digest-only' : ''}${options.cross_check ? ' --cross-check' : ''}`,
     ...judgement,
+    notes: [...warningsIn(report).map((text) => `The report warns: ${text}`), ...(judgement.notes ?? [])],
     facts: { Checked: checkMade(report, options), ...pinnedFacts(report) },
   };
 }
