@@ -2,8 +2,26 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.{js,ts}'],
-    exclude: ['test/browser/**'],
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'isolated',
+          include: ['test/**/*.test.{js,ts}'],
+          exclude: ['test/browser/**', 'test/reproduce/**'],
+        },
+      },
+      // Each of these files loads every analyzer, and none changes a module's state, so they load them once.
+      {
+        extends: true,
+        test: {
+          name: 'shared',
+          include: ['test/reproduce/**/*.test.{js,ts}'],
+          isolate: false,
+          setupFiles: ['test/reproduce/setup.js'],
+        },
+      },
+    ],
     setupFiles: ['test/support/seed.js'],
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -6,7 +6,9 @@ type Path = readonly PropertyKey[];
 
 function complaint(issue: z.core.$ZodIssue): { path: Path; message: string } {
   if (issue.code === 'unrecognized_keys') {
-    return { path: [...issue.path, issue.keys[0] ?? ''], message: 'there is no such option' };
+    // A schema that knows how a stray key comes about has replaced zod's words.
+    const message = issue.message.startsWith('Unrecognized') ? 'there is no such option' : issue.message;
+    return { path: [...issue.path, issue.keys[0] ?? ''], message };
   }
   if (issue.code === 'invalid_union') {
     // A branch that failed below its top level is the one that was meant, and knows the real fault.

@@ -4,7 +4,9 @@ import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
 
 const made = [];
-afterAll(() => made.splice(0).forEach((dir) => rmSync(dir, { recursive: true, force: true })));
+export const removeScratch = () =>
+  made.splice(0).forEach((dir) => rmSync(dir, { recursive: true, force: true }));
+afterAll(removeScratch);
 
 /** Writes files under `dir`. Text and bytes are written as they are, anything else as JSON. */
 export function writeFiles(dir, files) {
