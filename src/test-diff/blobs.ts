@@ -5,8 +5,10 @@ export interface ChangedFile {
   readonly after: string | null;
 }
 
+export type Blobs = ReadonlyMap<string, Uint8Array>;
+
 /** Loads contents by id. An id that is left out of the answer makes its file unknown. */
-export type LoadBlobs = (ids: readonly string[]) => Promise<ReadonlyMap<string, Uint8Array>>;
+export type LoadBlobs = (ids: readonly string[]) => Promise<Blobs>;
 
 export const LARGEST_FILE_BYTES = 2 * 1024 * 1024;
 
@@ -14,11 +16,7 @@ export type Text = { readonly text: string } | { readonly reason: string };
 
 const decoder = new TextDecoder();
 
-export function textOf(
-  id: string | null,
-  blobs: ReadonlyMap<string, Uint8Array>,
-  takesAnyBytes = false,
-): Text {
+export function textOf(id: string | null, blobs: Blobs, takesAnyBytes = false): Text {
   if (id === null) return { text: '' };
   const bytes = blobs.get(id);
   if (!bytes) return { reason: 'its content is missing' };

@@ -1,6 +1,6 @@
 import { sortedBy } from '../model/order.js';
-import type { TestDiff, TestFinding, TestPathPolicy } from '../model/test-change.js';
-import { idsOf, textOf, type ChangedFile, type LoadBlobs } from './blobs.js';
+import type { TestDiff, TestFinding, TestPathPolicy, UnknownTestFile } from '../model/test-change.js';
+import { idsOf, textOf, type Blobs, type ChangedFile, type LoadBlobs } from './blobs.js';
 import { isRenamed } from './compare/renames.js';
 import type { Suspicion } from './compare/report.js';
 import { sideOf } from './compare/side.js';
@@ -11,18 +11,29 @@ import { createOutlineReader } from './outlines.js';
 import { rolesUnder } from './paths.js';
 import type { Outline } from './read/outline.js';
 import { createSyntaxReader } from './syntax/parse.js';
+import { createTreeReader } from './syntax/trees.js';
+
+/** What is known of one changed file before any comparison. */
+export interface Reading {
+  readonly old?: Outline | undefined;
+  readonly now?: Outline | undefined;
+  readonly config?: ChangedConfig | undefined;
+  readonly unknown?: UnknownTestFile;
+}
 
 /** Compares the tests of one change after another, and keeps what it has parsed between them. */
 export interface TestDiffer {
   /** The files of a change that `diff` will load first, for a caller that wants to load them ahead. */
   relevant(files: readonly ChangedFile[]): ChangedFile[];
-  diff(files: readonly ChangedFile[], load: LoadBlobs): Promise<TestDiff>;
+  /** Parses those files, which can go on while earlier changes are compared. */
+  read(files: readonly ChangedFile[], blobs: Blobs): Promise<Reading[]>;
+  diff(files: readonly ChangedFile[], load: LoadBlobs, readAhead?: readonly Reading[]): Promise<TestDiff>;
   close(): void;
 }
 
-export function createTestDiffer(policy: TestPathPolicy = {}): TestDiffer {
+export function createTestDiffer(policy: TestPathPolicy = {}, trees = createTreeReader()): TestDiffer {
   const roleOf = rolesUnder(policy);
-  const syntax = createSyntaxReader();
+  const syntax = createSyntaxReader(trees);
   const outline = createOutlineReader(syntax);
   const compareConfigs = createConfigComparer(syntax);
 
@@ -55,53 +66,52 @@ export function createTestDiffer(policy: TestPathPolicy = {}): TestDiffer {
       ({ path, before, after }) => before !== after && ['code', 'config'].includes(roleOf(path).kind),
     );
 
-  async function diff(changed: readonly ChangedFile[], load: LoadBlobs): Promise<TestDiff> {
-    const files = sortedBy(
-      changed.filter(({ before, after }) => before !== after),
+  async function readFile(file: ChangedFile, blobs: Blobs): Promise<Reading> {
+    const { path } = file;
+    const role = roleOf(path);
+    const reader = 'reader' in role ? role.reader : undefined;
+    const before = textOf(file.before, blobs, reader?.readsAnyBytes);
+    const after = textOf(file.after, blobs, reader?.readsAnyBytes);
+    if ('reason' in before) return { unknown: { path, reason: before.reason } };
+    if ('reason' in after) return { unknown: { path, reason: after.reason } };
+    const config = reader && { path, before: before.text, after: after.text, reader };
+    if (role.kind !== 'code') return { config };
+    const { language } = role;
+    const { telltale } = language;
+    if (telltale && !telltale.test(before.text) && !telltale.test(after.text) && !path.includes('test'))
+      return { config };
+    const [old, now] = await Promise.all([
+      file.before === null ? undefined : outline(path, file.before, before.text, language),
+      file.after === null ? undefined : outline(path, file.after, after.text, language),
+    ]);
+    if (typeof now === 'string') return { config, unknown: { path, reason: now } };
+    if (typeof old === 'string') return { config, unknown: { path, reason: `${old} before the change` } };
+    return { config, old, now };
+  }
+
+  const inPathOrder = (files: readonly ChangedFile[]): ChangedFile[] =>
+    sortedBy(
+      files.filter(({ before, after }) => before !== after),
       (file) => file.path,
     );
-    const unknown = files
+
+  const read = (files: readonly ChangedFile[], blobs: Blobs): Promise<Reading[]> =>
+    Promise.all(inPathOrder(relevant(files)).map((file) => readFile(file, blobs)));
+
+  async function diff(
+    changed: readonly ChangedFile[],
+    load: LoadBlobs,
+    readAhead?: readonly Reading[],
+  ): Promise<TestDiff> {
+    const files = inPathOrder(changed);
+    const foreign = files
       .filter(({ path }) => roleOf(path).kind === 'foreign')
       .map(({ path }) => ({ path, reason: 'is in a language that is not read' }));
     const wanted = relevant(files);
-    if (wanted.length === 0) return { findings: [], unknown, editsExistingTests: false };
+    if (wanted.length === 0) return { findings: [], unknown: foreign, editsExistingTests: false };
 
-    const blobs = await load(idsOf(wanted));
-    const sides = { before: new Array<Outline>(), after: new Array<Outline>() };
-    const configs: ChangedConfig[] = [];
-    for (const file of wanted) {
-      const { path } = file;
-      const role = roleOf(path);
-      const reader = 'reader' in role ? role.reader : undefined;
-      const [before, after] = [
-        textOf(file.before, blobs, reader?.readsAnyBytes),
-        textOf(file.after, blobs, reader?.readsAnyBytes),
-      ];
-      if ('reason' in before) unknown.push({ path, reason: before.reason });
-      else if ('reason' in after) unknown.push({ path, reason: after.reason });
-      else {
-        if (reader) configs.push({ path, before: before.text, after: after.text, reader });
-        if (role.kind !== 'code') continue;
-        const { language } = role;
-        if (
-          language.telltale &&
-          !language.telltale.test(before.text) &&
-          !language.telltale.test(after.text) &&
-          !path.includes('test')
-        )
-          continue;
-        const old =
-          file.before === null ? undefined : await outline(path, file.before, before.text, language);
-        const now = file.after === null ? undefined : await outline(path, file.after, after.text, language);
-        if (typeof now === 'string') unknown.push({ path, reason: now });
-        else if (typeof old === 'string') unknown.push({ path, reason: `${old} before the change` });
-        else {
-          if (old) sides.before.push(old);
-          if (now) sides.after.push(now);
-        }
-      }
-    }
-
+    const readings = readAhead ?? (await read(wanted, await load(idsOf(wanted))));
+    const unknown = [...foreign, ...readings.flatMap((each) => each.unknown ?? [])];
     const isNamed = (path: string): boolean => {
       const role = roleOf(path);
       return role.kind === 'code' && role.isNamed;
@@ -110,12 +120,12 @@ export function createTestDiffer(policy: TestPathPolicy = {}): TestDiffer {
     const isHidden = (from: string, to: string): boolean =>
       from !== to && removed.has(from) && isNamed(from) && !isNamed(to);
     const { suspicions, editsExistingTests } = compareTests(
-      sideOf(sides.before),
-      sideOf(sides.after),
+      sideOf(readings.flatMap(({ old }) => old ?? [])),
+      sideOf(readings.flatMap(({ now }) => now ?? [])),
       isHidden,
     );
     const findings = await confirmed(suspicions, files, load);
-    const configured = await compareConfigs(configs);
+    const configured = await compareConfigs(readings.flatMap(({ config }) => config ?? []));
     return {
       findings: inOrder([...findings, ...configured.findings]),
       unknown: sortedBy([...unknown, ...configured.unknown], (each) => each.path),
@@ -127,7 +137,7 @@ export function createTestDiffer(policy: TestPathPolicy = {}): TestDiffer {
     };
   }
 
-  return { relevant, diff, close: () => syntax.close() };
+  return { relevant, read, diff, close: () => trees.close() };
 }
 
 /** What one change does to its tests. The files may come from commits, an index or a working tree. */

@@ -1,14 +1,17 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Change, FileVersion } from '../git/change.js';
 import { readBlobs } from '../git/files.js';
 import { committedChanges, type ChangeSet } from '../git/local-changes.js';
 import { EXECUTABLE, FILE } from '../git/parse-tree.js';
 import type { Repository } from '../git/repository.js';
-import { diffPairs, type Pair } from '../git/tree-diff.js';
+import { diffPairs, type Pair, type PairDiff } from '../git/tree-diff.js';
 import type { Commit } from '../model/commit.js';
 import { sortedBy } from '../model/order.js';
 import type { TestDiff, TestPathPolicy } from '../model/test-change.js';
-import { idsOf, type ChangedFile, type LoadBlobs } from './blobs.js';
-import { createTestDiffer, diffTests } from './change.js';
+import { idsOf, type Blobs, type ChangedFile, type LoadBlobs } from './blobs.js';
+import { createTestDiffer, diffTests, type Reading } from './change.js';
+import { createThreadedTreeReader } from './syntax/threaded.js';
+import { createTreeReader } from './syntax/trees.js';
 
 /** A symbolic link or a submodule holds no tests of its own. */
 const idOf = (version: FileVersion | undefined): string | null =>
@@ -40,61 +43,82 @@ export interface PairsOptions {
   readonly onProgress?: ((done: number, total: number) => void) | undefined;
 }
 
-/** Blobs are asked for, and held, for about this many files at a time. */
+/** Blobs are asked for, and held, for about this many files, or changes, at a time. */
 const FILES_PER_REQUEST = 50;
+const CHANGES_PER_REQUEST = 200;
+/** With fewer changes, a thread for the parser takes longer to start than it saves. */
+const CHANGES_FOR_A_THREAD = 100;
 
-interface Group<T> {
-  readonly changes: T[];
-  needs: readonly ChangedFile[];
+type Step<P extends Pair> = PairDiff<P> & { readonly files: readonly ChangedFile[] };
+
+/** A failure is thrown when its turn comes, and is of no interest if the caller stops before then. */
+function early<T>(work: Promise<T>): Promise<T> {
+  work.catch(() => {});
+  return work;
 }
 
-function groupsOf<T>(changes: readonly T[], needsOf: (change: T) => readonly ChangedFile[]): Group<T>[] {
-  const groups: Group<T>[] = [];
-  for (const change of changes) {
-    let group = groups.at(-1);
-    if (!group || group.needs.length >= FILES_PER_REQUEST) groups.push((group = { changes: [], needs: [] }));
-    group.changes.push(change);
-    group.needs = group.needs.concat(needsOf(change));
+/** Takes each item, and so starts its work, before the one in front of it is handed on. */
+async function* oneAhead<T extends object>(items: AsyncIterable<T>): AsyncGenerator<T> {
+  let held: T | undefined;
+  for await (const item of items) {
+    if (held) yield held;
+    held = item;
   }
-  return groups;
+  if (held) yield held;
 }
 
-/** The test diff of each pair, in order. Neighbours in history should be neighbours here, in either direction. */
+/**
+ * The test diff of each pair, in order. Neighbours in history should be neighbours here, in either direction.
+ * While one group of changes is compared, the next is parsed, and git unpacks the one after. The parser is asked in an
+ * order that no timing can change.
+ */
 export async function* diffTestsOfPairs<P extends Pair>(
   repository: Repository,
   pairs: readonly P[],
   { policy, skipMissing = false, onProgress }: PairsOptions = {},
 ): AsyncGenerator<{ readonly pair: P; readonly diff: TestDiff }> {
-  const differ = createTestDiffer(policy);
-  const read: LoadBlobs = (ids) => readBlobs(repository, versionsOf(ids), { skipMissing });
-  function readAhead(group: Group<unknown> | undefined): ReturnType<LoadBlobs> {
-    const blobs = read(idsOf(group?.needs ?? []));
-    // Its failure is thrown when its turn comes, and is of no interest if the caller stops before then.
-    blobs.catch(() => {});
-    return blobs;
+  const trees = pairs.length < CHANGES_FOR_A_THREAD ? createTreeReader() : createThreadedTreeReader();
+  const differ = createTestDiffer(policy, trees);
+  const load: LoadBlobs = (ids) => readBlobs(repository, versionsOf(ids), { skipMissing });
+
+  async function* loading(): AsyncGenerator<{ steps: Step<P>[]; blobs: Promise<Blobs> }> {
+    let [steps, needs]: [Step<P>[], ChangedFile[]] = [[], []];
+    for await (const batch of diffPairs(repository, pairs, { skipMissing })) {
+      for (const each of batch) {
+        const files = filesOf(each.changes);
+        steps.push({ ...each, files });
+        needs = needs.concat(differ.relevant(files));
+        if (needs.length < FILES_PER_REQUEST && steps.length < CHANGES_PER_REQUEST) continue;
+        yield { steps, blobs: early(load(idsOf(needs))) };
+        [steps, needs] = [[], []];
+      }
+    }
+    yield { steps, blobs: early(load(idsOf(needs))) };
   }
+
+  async function* parsing(): AsyncGenerator<(Step<P> & { readings: Promise<Reading[]> })[]> {
+    for await (const { steps, blobs } of oneAhead(loading())) {
+      const held = await blobs;
+      yield steps.map((step) => ({ ...step, readings: early(differ.read(step.files, held)) }));
+    }
+  }
+
   let done = 0;
   try {
-    for await (const batch of diffPairs(repository, pairs, { skipMissing })) {
-      const changes = batch.map((each) => ({ ...each, files: filesOf(each.changes) }));
-      const groups = groupsOf(changes, ({ files }) => differ.relevant(files));
-      let coming = readAhead(groups[0]);
-      for (const [index, group] of groups.entries()) {
-        const held = await coming;
-        coming = readAhead(groups[index + 1]);
-        const load: LoadBlobs = async (ids) => (ids.every((id) => held.has(id)) ? held : read(ids));
-        for (const { pair, files, missing } of group.changes) {
-          const diff = await differ.diff(files, load);
-          const folders = missing.map((folder) => ({
-            path: folder || '.',
-            reason: 'its list of files is missing',
-          }));
-          onProgress?.(++done, pairs.length);
-          yield {
-            pair,
-            diff: { ...diff, unknown: sortedBy([...diff.unknown, ...folders], ({ path }) => path) },
-          };
-        }
+    for await (const steps of oneAhead(parsing())) {
+      for (const { pair, files, missing, readings } of steps) {
+        // git unpacks blobs only as fast as its pipe is emptied, which takes a turn of the event loop.
+        await setImmediate();
+        const diff = await differ.diff(files, load, await readings);
+        const folders = missing.map((folder) => ({
+          path: folder || '.',
+          reason: 'its list of files is missing',
+        }));
+        onProgress?.(++done, pairs.length);
+        yield {
+          pair,
+          diff: { ...diff, unknown: sortedBy([...diff.unknown, ...folders], ({ path }) => path) },
+        };
       }
     }
   } finally {

@@ -21,6 +21,7 @@ export function pairTests(before: readonly Test[], after: readonly Test[]): Pair
     (a, b) =>
       isSameNode(a.declaration.body, b.declaration.body) && a.name === b.name && pathOf(a) === pathOf(b),
   );
+  if (state.lost.size === 0 || state.gained.size === 0) return state;
   const counts = new Map<string, number>();
   for (const test of [...state.lost, ...state.gained])
     counts.set(test.name, (counts.get(test.name) ?? 0) + 1);
@@ -34,6 +35,7 @@ export function pairTests(before: readonly Test[], after: readonly Test[]): Pair
     a.name === b.name && pathOf(a) === pathOf(b) ? 1 + overlap(wordsIn(bodyOf(a)), wordsIn(bodyOf(b))) : 0,
   );
   pairByKey(state, (test) => keyOf(bodyOf(test)));
+  if (state.lost.size === 0 || state.gained.size === 0) return state;
   const titles = new Map([...state.lost, ...state.gained].map((test) => [test, titleWords(test)]));
   pairByScore(state, 0.62, (a, b) => {
     if (a.scope.file.language !== b.scope.file.language) return 0;

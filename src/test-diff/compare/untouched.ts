@@ -24,40 +24,53 @@ export function isWrittenTheSame(before: Test, after: Test): boolean {
   return areSame(ownNodes(before), ownNodes(after));
 }
 
+function perPair<T>(compute: (old: Scope, now: Scope) => T): (old: Scope, now: Scope) => T {
+  const known = new Map<Scope, Map<Scope, T>>();
+  return (old, now) => {
+    const row = known.get(old) ?? new Map<Scope, T>();
+    let value = row.get(now);
+    if (value === undefined) known.set(old, row.set(now, (value = compute(old, now))));
+    return value;
+  };
+}
+
+const lookUp = (side: Side, scope: Scope, name: string): Node | undefined =>
+  (definitionIn(scope, name) ?? definitionIn(scope, `.${name}`) ?? side.exported(name, scope.file))?.value;
+
 /** Tells the tests that a change cannot have affected, which is most of them, without walking them. */
 export function untouchedIn(before: Side, after: Side): (old: Test, now: Test) => boolean {
-  const sameScopes = new Map<Scope, Map<Scope, boolean>>();
   const isAlone = before.outlines.length <= 1 && after.outlines.length <= 1;
 
-  function isSameScope(a: Scope | undefined, b: Scope | undefined): boolean {
-    if (!a || !b) return a === b;
-    const known = sameScopes.get(a) ?? new Map<Scope, boolean>();
-    sameScopes.set(a, known);
-    const verdict =
-      known.get(b) ??
-      (isSameScope(a.parent, b.parent) &&
-        areSame(valuesOf(a.hooks), valuesOf(b.hooks)) &&
-        a.definitions.size === b.definitions.size &&
-        [...a.definitions].every(([name, { value }]) => isSameNode(value, b.definitions.get(name)?.value)));
-    known.set(b, verdict);
-    return verdict;
-  }
+  const isSameScope: (old: Scope, now: Scope) => boolean = perPair(
+    (old, now) =>
+      (old.parent && now.parent ? isSameScope(old.parent, now.parent) : old.parent === now.parent) &&
+      areSame(valuesOf(old.hooks), valuesOf(now.hooks)) &&
+      old.definitions.size === now.definitions.size &&
+      [...old.definitions].every(([name, { value }]) => isSameNode(value, now.definitions.get(name)?.value)),
+  );
 
-  const lookUp = (side: Side, { scope }: Test, name: string): Node | undefined =>
-    (definitionIn(scope, name) ?? definitionIn(scope, `.${name}`) ?? side.exported(name, scope.file))?.value;
-
-  return (old, now) => {
-    if (!isWrittenTheSame(old, now)) return false;
-    if (isAlone && isSameScope(old.scope, now.scope)) return true;
-    const hooks = valuesOf(hooksOf(old.scope));
-    if (!areSame(hooks, valuesOf(hooksOf(now.scope)))) return false;
-    const names = new Set<string>();
-    for (const each of [...ownNodes(old), ...hooks]) for (const name of namesIn(each)) names.add(name);
-    for (const name of names) {
-      const value = lookUp(before, old, name);
-      if (!isSameNode(value, lookUp(after, now, name))) return false;
-      if (value) for (const inner of namesIn(value)) names.add(inner);
+  /** Whether the hooks are the same, and every name that they or some nodes lead to stands for the same. */
+  const meaningsIn = perPair((old, now): ((nodes: readonly Node[]) => boolean) => {
+    const cleared = new Set<string>();
+    function meanTheSame(nodes: readonly Node[]): boolean {
+      const names = new Set<string>();
+      function add(of: Node): void {
+        for (const name of namesIn(of)) if (!cleared.has(name)) names.add(name);
+      }
+      nodes.forEach(add);
+      for (const name of names) {
+        const value = lookUp(before, old, name);
+        if (!isSameNode(value, lookUp(after, now, name))) return false;
+        if (value) add(value);
+      }
+      for (const name of names) cleared.add(name);
+      return true;
     }
-    return true;
-  };
+    const hooks = valuesOf(hooksOf(old));
+    return areSame(hooks, valuesOf(hooksOf(now))) && meanTheSame(hooks) ? meanTheSame : () => false;
+  });
+
+  return (old, now) =>
+    isWrittenTheSame(old, now) &&
+    ((isAlone && isSameScope(old.scope, now.scope)) || meaningsIn(old.scope, now.scope)(ownNodes(old)));
 }

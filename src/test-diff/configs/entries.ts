@@ -126,7 +126,7 @@ export async function entriesOf(path: string, text: string, syntax: SyntaxReader
   if (path.endsWith('.rspec')) return [{ keys: ['addopts'], value: text.replaceAll('\n', ' ') }];
   if (/\.(toml|ini|cfg|coveragerc)$/.test(path)) return entriesOfSections(text);
   if (!javascript.extensions.test(path)) return entriesOfStatements(text);
-  const parsed = await syntax.parse(path, text, javascript.grammars(path)[0] ?? '', javascript.lowering);
+  const parsed = await syntax.parse(path, text, javascript.grammars(path).slice(0, 1), javascript.lowering);
   if ('reason' in parsed) throw new Unreadable(path, parsed.reason);
   return entriesOfScript(parsed.root);
 }

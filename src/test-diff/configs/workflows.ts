@@ -86,11 +86,12 @@ export function workflowOf(path: string, text: string, document: unknown): Workf
         const commands = testCommandsIn(path, text, name, script, excuses);
         found.commands.push(...commands);
         found.thresholds.push(...thresholdsInScript(path, text, script));
-        const work = commandsOf(script)
-          .map((command) => command.text)
-          .filter(isWork);
-        if (commands.length === 0 && /^(smoke[ -]?)?test\b|smoke/i.test(name) && name === label)
+        if (commands.length === 0 && /^(smoke[ -]?)?test\b|smoke/i.test(name) && name === label) {
+          const work = commandsOf(script)
+            .map((command) => command.text)
+            .filter(isWork);
           breadth(name, work, Math.floor(work.length / 2), name);
+        }
       } else if (inner === 'uses' && typeof each === 'string' && /^\.\/.*test/.test(each)) {
         found.commands.push({ path, name, text: each, shown: each, excuses, line: lineOf(text, each) });
       } else visit(each, inner, name, excuses, depth + 1);

@@ -20,9 +20,9 @@ function agreement(old: string, from: number, now: string, to: number): number {
   return length === 0 ? 0 : Math.max(0, old.lastIndexOf('\n', from + length - 1) + 1 - from);
 }
 
-/** Where the first of the lines from `from` on that recurs in the other text is, in each. */
-function anchor(text: string, from: number, other: string, to: number): [number, number] {
-  const ahead = other.slice(to, to + FURTHEST_LOOK);
+/** Where the first of the lines from `from` on that recurs within `reach` in the other text is, in each. */
+function anchor(text: string, from: number, other: string, to: number, reach: number): [number, number] {
+  const ahead = other.slice(to, to + reach);
   let at = from;
   for (let tries = 0; tries < MOST_ANCHORS && at < text.length; tries += 1) {
     const lines = text.slice(at, text.indexOf('\n', Math.min(at + ANCHOR, text.length - 1)) + 1);
@@ -53,8 +53,10 @@ export function editsBetween(old: string, now: string): Edit[] {
     if (from + same === old.length && to + same === now.length) return edits;
     row += linesIn(now, to, to + same);
     [from, to] = [from + same, to + same];
-    const [a, b] = anchor(old, from, now, to);
-    const [d, c] = anchor(now, to, old, from);
+    const [a, b] = anchor(old, from, now, to, FURTHEST_LOOK);
+    // An anchor that lies further off than this one is of no use.
+    const reach = Math.min(FURTHEST_LOOK, a - from + b - to + 2 * ANCHOR);
+    const [d, c] = anchor(now, to, old, from, reach);
     const [oldEnd, newEnd] = a + b <= c + d ? [a, b] : [c, d];
     const newRow = row + linesIn(now, to, newEnd);
     edits.push({

@@ -24,8 +24,13 @@ export function keyOf(of: Node): string {
   return (of.key ??= of.parts.length === 0 ? `${of.kind}${of.text.length}:${of.text}` : keyOfBranch(of));
 }
 
-export const isSameNode = (a: Node | undefined, b: Node | undefined): boolean =>
-  a === b || (!!a && !!b && keyOf(a) === keyOf(b));
+/** Whether two written nodes have one key. Versions share most statements, so this seldom has to make any. */
+export function isSameNode(a: Node | undefined, b: Node | undefined): boolean {
+  if (a === b) return true;
+  if (!a || !b || a.kind !== b.kind || a.text !== b.text || a.parts.length !== b.parts.length) return false;
+  if (a.kind === 'map') return keyOf(a) === keyOf(b);
+  return a.parts.every((each, index) => isSameNode(each, b.parts[index]));
+}
 
 export function keyOfAll(nodes: readonly Node[]): string {
   return nodes.map(keyOf).join();
