@@ -6,7 +6,9 @@ export function tuneForOneChange(): void {
   setFlagsFromString('--liftoff-only');
 }
 
-/** The readers of syntax trees are recursive, and inlining them costs the compiler more than it saves. */
 export function tuneForBacktest(): void {
+  // The readers of syntax trees are recursive, and inlining them costs the compiler more than it saves.
   setFlagsFromString('--no-turbo-inlining');
+  // Where memory is plentiful, V8 lets a heap grow to four times what is alive before it collects.
+  setFlagsFromString('--heap-growing-percent=60');
 }

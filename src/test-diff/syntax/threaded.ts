@@ -1,20 +1,19 @@
 import { existsSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { createTreeReader, type TreeReader, type TreeReply } from './trees.js';
 
-/** Parses in a second thread, where there is a core for it and the build has put its script beside this one. */
+/** Parses in a second thread, if the build has put its script beside this one. Run from source, there is none. */
 export function createThreadedTreeReader(): TreeReader {
   const script = new URL('tree-thread.js', import.meta.url);
-  if (availableParallelism() < 2 || !existsSync(script)) return createTreeReader();
+  if (!existsSync(script)) return createTreeReader();
 
   // The caller's own flags, such as `--eval`, are not meant for this script.
-  const worker = new Worker(script, { execArgv: [] });
+  const worker = new Worker(script, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 12 } });
   const waiting: { resolve(reply: TreeReply): void; reject(error: unknown): void }[] = [];
   let failure: unknown;
   function fail(error: unknown): void {
     failure ??= error;
-    for (const { reject } of waiting.splice(0)) reject(failure);
+    for (const request of waiting.splice(0)) request.reject(failure);
   }
   worker.on('message', (reply: TreeReply) => waiting.shift()?.resolve(reply));
   worker.on('error', fail);

@@ -8,6 +8,7 @@ import {
   createFlattener,
   DEEPEST_NESTING,
   NestedTooDeeply,
+  RECORD,
   type Flattener,
   type Layout,
   type Shared,
@@ -75,9 +76,11 @@ async function loadEngine(name: string, layout: Layout): Promise<Engine> {
   };
 }
 
-/** Characters of source whose trees are kept, and that are flattened before shared statements are forgotten. */
-const KEPT_TREES = 3_000_000;
-const KEPT_STATEMENTS = 40_000_000;
+/** Characters of source whose trees are kept. */
+const KEPT_TREES = 2_000_000;
+/** Shared statements are forgotten when they may hold this many bytes, in their nodes and in the files they are cut from. */
+const KEPT_BYTES = 120_000_000;
+const BYTES_PER_RECORD = 130;
 /** The parser copies what it is given each time it jumps, and it jumps over all that it reuses. */
 const CHUNK = 512;
 
@@ -97,7 +100,7 @@ export function createTreeReader(): TreeReader {
   );
   const sharedByGrammar = new Map<string, Shared>();
   const lastByName = new Map<string, string>();
-  let flattened = 0;
+  let held = 0;
   let last: Promise<unknown> = Promise.resolve();
 
   function treeOf({ parser }: Engine, key: string, namesake: string, text: string): TreeSitter.Tree {
@@ -129,16 +132,16 @@ export function createTreeReader(): TreeReader {
     if (tree.rootNode.hasError)
       return { reason: `cannot be parsed near line ${firstErrorLine(tree.rootNode)}` };
 
-    flattened += text.length;
-    if (flattened > KEPT_STATEMENTS) {
+    if (held > KEPT_BYTES) {
       sharedByGrammar.clear();
-      flattened = 0;
+      held = 0;
     }
     const known = sharedByGrammar.get(grammar);
     const shared = known ?? { byText: new Map(), count: 0 };
     try {
       const records = engine.flatten(tree, text, shared);
       sharedByGrammar.set(grammar, shared);
+      held += text.length + (records.length / RECORD) * BYTES_PER_RECORD;
       return { grammar, records, vocabulary: known ? undefined : engine.vocabulary };
     } catch (error) {
       // It now lists nodes that nobody was sent.
