@@ -57,8 +57,19 @@ const library = {
   packages: 'external',
 };
 
+/** Each bundle looks for the script of the parser's thread in its own folder. */
+const thread = {
+  entryPoints: ['cli', 'library'].map((bundle) => ({
+    in: 'src/test-diff/syntax/tree-thread.ts',
+    out: `${bundle}/tree-thread`,
+  })),
+  outdir: 'dist',
+  format: 'esm',
+  packages: 'external',
+};
+
 rmSync(join(root, 'dist'), { recursive: true, force: true });
-await Promise.all([cli, library].map((options) => build({ ...shared, ...options })));
+await Promise.all([cli, library, thread].map((options) => build({ ...shared, ...options })));
 
 const node = (...args) =>
   execFileSync(process.execPath, args, { cwd: root, stdio: ['ignore', 'ignore', 'inherit'] });
