@@ -9,6 +9,8 @@ export function tuneForOneChange(): void {
 export function tuneForBacktest(): void {
   // The readers of syntax trees are recursive, and inlining them costs the compiler more than it saves.
   setFlagsFromString('--no-turbo-inlining');
+  // The parser's thread competes with the compiler for a core, so optimize less. Later versions lack this flag.
+  if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=300000');
   // Where memory is plentiful, V8 lets a heap grow to four times what is alive before it collects.
   setFlagsFromString('--heap-growing-percent=60');
 }

@@ -10,7 +10,6 @@ import { sortedBy } from '../model/order.js';
 import type { TestDiff, TestPathPolicy } from '../model/test-change.js';
 import { idsOf, type Blobs, type ChangedFile, type LoadBlobs } from './blobs.js';
 import { createTestDiffer, diffTests, type Reading } from './change.js';
-import { createThreadedTreeReader } from './syntax/threaded.js';
 import { createTreeReader } from './syntax/trees.js';
 
 /** A symbolic link or a submodule holds no tests of its own. */
@@ -77,7 +76,10 @@ export async function* diffTestsOfPairs<P extends Pair>(
   pairs: readonly P[],
   { policy, skipMissing = false, onProgress }: PairsOptions = {},
 ): AsyncGenerator<{ readonly pair: P; readonly diff: TestDiff }> {
-  const trees = pairs.length < CHANGES_FOR_A_THREAD ? createTreeReader() : createThreadedTreeReader();
+  const trees =
+    pairs.length < CHANGES_FOR_A_THREAD
+      ? createTreeReader()
+      : (await import('./syntax/threaded.js')).createThreadedTreeReader();
   const differ = createTestDiffer(policy, trees);
   const load: LoadBlobs = (ids) => readBlobs(repository, versionsOf(ids), { skipMissing });
 

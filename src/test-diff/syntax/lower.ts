@@ -1,4 +1,3 @@
-import assert from 'node:assert';
 import { CHILDREN, END, FIELD, RECORD, REPEAT, SHARED, START, TOKEN, TYPE } from './flatten.js';
 import { named, node, NOTHING, type Node } from './node.js';
 import type { Lowering } from './rules.js';
@@ -22,8 +21,11 @@ export function createLowerer(vocabulary: Vocabulary, lowering: Lowering): Lower
     next += RECORD;
     const count = records[at + CHILDREN] ?? 0;
     const number = records[at + SHARED] ?? 0;
-    if (count === REPEAT)
-      return shared[number] ?? assert.fail('A tree repeats a node that was never lowered.');
+    if (count === REPEAT) {
+      const repeated = shared[number];
+      if (!repeated) throw new Error('A tree repeats a node that was never lowered.');
+      return repeated;
+    }
     const type = types[records[at + TYPE] ?? 0];
     const end = records[at + END] ?? 0;
     const source = file.slice(records[at + START], end);
