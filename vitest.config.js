@@ -23,6 +23,8 @@ export default defineConfig({
       },
     ],
     setupFiles: ['test/support/seed.js'],
+    // Many tests wait for git or the CLI, so no core is kept free for vitest itself.
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
