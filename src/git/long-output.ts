@@ -12,6 +12,7 @@ const POLL_MILLISECONDS = 3;
 /**
  * git's output as it comes, whether or not git ends well. It passes through a temporary file where one can be
  * made: a pipe holds about 3 ms of it, so git would stand still at each pause of the garbage collector.
+ * A chunk may be overwritten by the next.
  */
 export async function* longOutput(context: GitContext, args: readonly string[]): AsyncGenerator<Buffer> {
   const file = namelessFile();
@@ -47,7 +48,7 @@ async function* follow(file: number, writerGone: Promise<unknown>): AsyncGenerat
     const size = readSync(file, room, 0, CHUNK_BYTES, position);
     if (size === 0 && isComplete) return;
     position += size;
-    yield Buffer.from(room.subarray(0, size));
+    yield room.subarray(0, size);
     await (size < CHUNK_BYTES ? setTimeout(POLL_MILLISECONDS) : setImmediate());
   }
 }

@@ -20,10 +20,11 @@ export async function offerCommits(context: GitContext, tip: string, offer: Offe
   let held: Buffer[] = [];
   let heldBytes = 0;
   for await (const chunk of longOutput(context, [...RAW_COMMITS, tip, '--'])) {
-    held.push(chunk);
+    const endsACommit = chunk.includes(0);
+    held.push(endsACommit ? chunk : Buffer.from(chunk));
     heldBytes += chunk.length;
     if (heldBytes > MAX_OBJECT_BYTES) break;
-    if (!chunk.includes(0)) continue;
+    if (!endsACommit) continue;
     const data = Buffer.concat(held);
     const words = new DataView(data.buffer, data.byteOffset, data.length);
     let start = 0;
