@@ -58,6 +58,14 @@ claims:
   - { metric: review.commits.unexplained, equals: "55" }
   - { metric: review.commits.undecided, equals: "3" }
   - { metric: controls.gate_files_unowned, equals: "2" }
+  - { metric: stall.attempts, equals: "931" }
+  - { metric: stall.tasks, equals: "663" }
+  - { metric: stall.stalled_tasks, equals: "24" }
+  - { metric: stall.wasted, equals: "54" }
+  - { metric: stall.longest, equals: "11" }
+  - { metric: stall.avoidable, equals: "16" }
+  - { metric: stall.cut_short, equals: "4" }
+  - { metric: stall.wasted_cost, equals: "$107.13" }
   - { metric: done.claims, equals: "17" }
   - { metric: done.false, equals: "3" }
   - { metric: done.unproven, equals: "3" }
@@ -71,14 +79,6 @@ claims:
   - { metric: runs.rollback_rate, equals: "2.9%" }
   - { metric: runs.escaped_defect_rate, equals: "2.9%" }
   - { metric: runs.cost, equals: "$180.40" }
-  - { metric: stall.attempts, equals: "931" }
-  - { metric: stall.tasks, equals: "663" }
-  - { metric: stall.stalled_tasks, equals: "24" }
-  - { metric: stall.wasted, equals: "54" }
-  - { metric: stall.longest, equals: "11" }
-  - { metric: stall.avoidable, equals: "16" }
-  - { metric: stall.cut_short, equals: "4" }
-  - { metric: stall.wasted_cost, equals: "$107.13" }
   - { metric: tests.changes, equals: "1,356" }
   - { metric: tests.flagged, equals: "6" }
   - { metric: tests.justified, equals: "2" }
