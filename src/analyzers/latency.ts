@@ -106,7 +106,7 @@ function histogram(prs: readonly PullRequest[], fastMerge: number): Table {
   return { columns: ['over_seconds', 'up_to_seconds', 'merged'], rows };
 }
 
-export function fastMergeOf(report: Report): number {
+function fastMergeOf(report: Report): number {
   return Number(report.subject.options.fast_merge);
 }
 

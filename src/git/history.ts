@@ -13,7 +13,7 @@ export async function readCommit(engine: Engine, id: string): Promise<Commit> {
   return toCommit(id, await readObject(engine, id));
 }
 
-export async function readCommits(engine: Engine, ids: readonly string[]): Promise<Commit[]> {
+async function readCommits(engine: Engine, ids: readonly string[]): Promise<Commit[]> {
   const objects = await readObjects(engine, ids);
   return ids.map((id) => toCommit(id, objects.get(id)));
 }

@@ -2,9 +2,9 @@ import { invalid, type RecountError } from '../model/errors.js';
 
 /** Above the 100 MiB that GitHub accepts for one file. */
 export const MAX_OBJECT_BYTES = 128 * 2 ** 20;
-export const MAX_TREE_DEPTH = 512;
+const MAX_TREE_DEPTH = 512;
 /** A few trees that name each other many times can spell billions of paths. */
-export const MAX_TREE_ENTRIES = 2_000_000;
+const MAX_TREE_ENTRIES = 2_000_000;
 
 export function tooLarge(name: string, size: number): RecountError {
   return invalid({

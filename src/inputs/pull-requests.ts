@@ -5,7 +5,7 @@ import { readPullRequests } from './prs/read.js';
 import type { Sources } from './sources.js';
 
 /** A test for one account's pull requests, whichever way its login is spelt. */
-export function isOpenedBy(login: string): (pr: ExportedPullRequest) => boolean {
+function isOpenedBy(login: string): (pr: ExportedPullRequest) => boolean {
   const wanted = accountNamed(login)?.login.toLowerCase();
   return ({ author }) => author?.login.toLowerCase() === wanted;
 }

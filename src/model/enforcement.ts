@@ -12,7 +12,7 @@ export interface Enforcement {
   readonly doubt?: string;
 }
 
-export const NO_SETTINGS = 'not measurable without branch settings saved by the cutoff (--settings)';
+const NO_SETTINGS = 'not measurable without branch settings saved by the cutoff (--settings)';
 
 export function protectionName({ kind, name, key }: Protection): string {
   return kind === 'classic' ? 'classic protection' : name === undefined ? key : `ruleset "${name}"`;

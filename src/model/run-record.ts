@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { ENDINGS, STAGES, STATES } from './contract.js';
 
 export const RUN_FORMAT = '1.0';
-export const KEYS_FORMAT = 'recount.keys/1';
+const KEYS_FORMAT = 'recount.keys/1';
 
 const name = z.string().trim().min(1);
 const at = z.iso.datetime({ offset: true });

@@ -7,7 +7,7 @@ import { readingOptions, repositoryOptions } from './reading.js';
 import { attemptFiles, stallOptions } from './stall.js';
 
 /** The options that name evidence files. Each key is also the `kind` of those files in a report. */
-export const evidenceOptions = {
+const evidenceOptions = {
   prs: paths.optional().describe('Pull-request exports: files or folders'),
   attempts: attemptFiles.optional(),
   runs: paths.optional().describe("Run ledgers, and GitHub's workflow runs, deployments and issue events"),

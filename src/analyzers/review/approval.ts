@@ -38,7 +38,7 @@ export function isSameAccount(a: Account | null, b: Account | null): boolean {
   return a !== null && b !== null && (a === b || bareLogin(a.login) === bareLogin(b.login));
 }
 
-export const isApproval = ({ state }: Review): boolean => state === 'approved';
+const isApproval = ({ state }: Review): boolean => state === 'approved';
 
 /** Make it once, and call it for each pull request. It gives undefined where the export has no reviews. */
 export function scrutinizer(settings: IdentitySettings): (pr: Reviewed) => Scrutiny | undefined {
@@ -72,11 +72,6 @@ export function scrutinizer(settings: IdentitySettings): (pr: Reviewed) => Scrut
       isReviewed: byPeople.length > 0 || (reviewsComplete && byUnknown.length === 0 ? false : null),
     };
   };
-}
-
-/** Approvals of exactly this commit that were not withdrawn. */
-export function approvalsOfCommit({ approvals }: Scrutiny, commit: string): Approval[] {
-  return approvals.filter((approval) => !approval.isWithdrawn && approval.commit === commit);
 }
 
 export const NO_REVIEWS = 'the export has no reviews: add reviews to it';

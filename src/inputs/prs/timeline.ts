@@ -87,7 +87,7 @@ function reviewsOf(items: readonly unknown[], values: Values): Review[] | undefi
   );
 }
 
-export function eventNameOf(item: Fields): string {
+function eventNameOf(item: Fields): string {
   return bareName(textOf(item.kind ?? item.event ?? item.__typename) ?? '').replace(/event$/, '');
 }
 

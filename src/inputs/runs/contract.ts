@@ -50,7 +50,7 @@ function checkSpelling(fields: Fields, place: Place): void {
   }
 }
 
-export function parseContract(value: unknown, place: Place, hashes: readonly string[]): Contract {
+function parseContract(value: unknown, place: Place, hashes: readonly string[]): Contract {
   if (!isFields(value)) throw badContract('this is not a contract', 'A contract is one JSON object.', place);
   const fields = nested(value, valueOf);
   checkVersion(fields['schema_version'], place);

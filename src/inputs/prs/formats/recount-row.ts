@@ -7,7 +7,7 @@ import { wholeList } from '../timeline.js';
 import type { Format } from './format.js';
 
 const FAMILY = 'recount.pull-request/';
-export const ROW_SCHEMA = `${FAMILY}1`;
+const ROW_SCHEMA = `${FAMILY}1`;
 
 const timeText = (at: Instant): string => new Date(at).toISOString().replace('.000Z', 'Z');
 const loginOf = (account: Account | null): string | null => account?.login ?? null;
