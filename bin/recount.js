@@ -6,5 +6,5 @@ const { Script } = require('node:vm');
 // V8 ignores a cache that another version of it made, and compiles the script instead.
 const main = require.resolve('../dist/cli/main.js');
 const cachedData = readFileSync(require.resolve('../dist/cli/main.cache'));
-const script = new Script(readFileSync(main, 'utf8'), { filename: 'recount', cachedData });
+const script = new Script(readFileSync(main, 'latin1'), { filename: 'recount', cachedData });
 script.runInThisContext()(require, pathToFileURL(main).href);

@@ -1,6 +1,6 @@
 // Builds dist/: the CLI, the GitHub Action, and the library with its type declarations.
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 
@@ -70,6 +70,11 @@ const thread = {
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 await Promise.all([cli, library, thread].map((options) => build({ ...shared, ...options })));
+
+// Node loads ASCII with no decoding. esbuild leaves other characters in patterns only, where an escape means the same.
+const script = join(root, cli.outfile);
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync(script, readFileSync(script, 'utf8').replace(/[\u0080-\uffff]/g, escaped));
 
 const node = (...args) =>
   execFileSync(process.execPath, args, { cwd: root, stdio: ['ignore', 'ignore', 'inherit'] });

@@ -32,7 +32,7 @@ export function parseOptions<Schema extends z.ZodType>(
   given: unknown,
   placeOf?: (path: Path) => Place,
 ): z.output<Schema> {
-  const result = schema.safeParse(given);
+  const result = schema.safeParse(given, { jitless: true });
   if (result.success) return result.data;
   const [{ path, message } = { path: [], message: 'not valid' }] = result.error.issues.map(complaint);
   const name = path.map(String).join('.') || 'options';

@@ -6,7 +6,7 @@ import { invalid } from '../../model/errors.js';
 import { groupedBy, sortedBy } from '../../model/order.js';
 import { fieldError, isBlank } from '../files/cells.js';
 import { renamer, type FieldNames, type Fields } from '../files/field-names.js';
-import { count, number, oneOf, optional, parseRecord, text, time, yesNo } from '../files/fields.js';
+import { amount, count, oneOf, optional, parseRecord, text, time, yesNo } from '../files/fields.js';
 import type { InputFile } from '../files/input-file.js';
 import { withoutCopies, type Reading, type RecordFormat } from './format.js';
 import { NO_WORK, readHeads } from './heads.js';
@@ -37,12 +37,12 @@ const ledgerRow = z.object({
   started_at: time,
   ended_at: optional(time),
   role: optional(oneOf(ROLES, { agent: 'worker', person: 'human' })),
-  progress: z.preprocess((value) => (isWordUnknown(value) ? undefined : value), optional(yesNo)).optional(),
+  progress: optional(yesNo, (value) => isBlank(value) || isWordUnknown(value)),
   artifacts: optional(count),
   base_sha: commitId,
   result_sha: commitId,
   failure: optional(text),
-  cost_usd: optional(number.refine((cost) => cost >= 0, 'expected 0 or more')),
+  cost_usd: optional(amount),
 });
 
 interface Entry {

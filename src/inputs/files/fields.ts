@@ -13,17 +13,49 @@ let habits = NO_HABITS;
 
 type Scalar = string | number | boolean;
 
+const notValid = (why: string): Problem => ({
+  code: 'invalid-field',
+  message: `is not valid (${why})`,
+  remedy: 'Correct the value.',
+});
+
+const NOT_A_SCALAR = notValid('expected a single value');
+const NEGATIVE = notValid('expected 0 or more');
+
+const isScalar = (value: unknown): value is Scalar =>
+  typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean';
+
+type Step = z.core.$ZodTypeInternals['parse'];
+
+const ZOD_TYPE: z.core.$constructor<z.ZodType> = z.ZodType;
+
+const OneStep = z.core.$constructor<z.ZodType<never, never>, z.core.$ZodTypeDef & { readonly step: Step }>(
+  'OneStep',
+  (schema, definition) => {
+    ZOD_TYPE.init(schema, definition);
+    schema._zod.parse = definition.step;
+  },
+);
+
+/** A schema that is one function. Made of zod's unions and pipes, a field costs three times as much to check. */
+const schemaOf = <T>(step: Step): z.ZodType<T, never> => new OneStep({ type: 'custom', step });
+
 function field<T extends Scalar>(read: (value: Scalar, habits: Habits) => T | Problem): z.ZodType<T, Scalar> {
-  return z.union([z.string(), z.number(), z.boolean()]).transform((value, context) => {
-    const result = read(value, habits);
-    if (typeof result !== 'object') return result;
-    context.addIssue({ code: 'custom', message: result.message, params: result });
-    return z.NEVER;
+  return schemaOf((payload) => {
+    const input = payload.value;
+    const result = isScalar(input) ? read(input, habits) : NOT_A_SCALAR;
+    if (typeof result !== 'object') payload.value = result;
+    else payload.issues.push({ code: 'custom', message: result.message, params: result, input });
+    return payload;
   });
 }
 
 export const time = field(parseTime);
 export const number = field(parseNumber);
+export const amount = field<number>((value, own) => {
+  const result = parseNumber(value, own);
+  return typeof result === 'number' && result < 0 ? NEGATIVE : result;
+});
 export const count = field(parseCount);
 export const yesNo = field(parseYesNo);
 
@@ -47,12 +79,19 @@ export function oneOf<const Word extends string>(
   return field<Word>((value) => meanings.get(bareName(String(value))) ?? unknown);
 }
 
+const isEmptyText = (value: unknown): boolean =>
+  typeof value === 'string' ? value.trim() === '' : isBlank(value);
+
 /** Absent, null, an empty cell and `N/A` all give undefined. For `text`, only the first three do. */
-export function optional<T>(schema: z.ZodType<T>): z.ZodOptional<z.ZodType<T | undefined>> {
-  const isText = Object.is(schema, text);
-  const isAbsent = (value: unknown): boolean =>
-    isText && typeof value === 'string' ? value.trim() === '' : isBlank(value);
-  return z.preprocess((value) => (isAbsent(value) ? undefined : value), schema.optional()).optional();
+export function optional<T>(
+  schema: z.ZodType<T>,
+  isAbsent = Object.is(schema, text) ? isEmptyText : isBlank,
+): z.ZodOptional<z.ZodType<T | undefined>> {
+  return schemaOf<T | undefined>((payload, context) => {
+    if (!isAbsent(payload.value)) return schema._zod.run(payload, context);
+    payload.value = undefined;
+    return payload;
+  }).optional();
 }
 
 const problemSchema = z.object({ code: z.string(), message: z.string(), remedy: z.string() });
@@ -76,12 +115,11 @@ export function recordError(error: z.ZodError, record: unknown, place: Place): R
     });
   }
   const own = problemSchema.safeParse(issue?.code === 'custom' ? issue.params : undefined).data;
-  const message = `is not valid (${issue?.message.replace(/^Invalid input: /, '')})`;
   return fieldError(
     place,
     name,
     value,
-    own ?? { code: 'invalid-field', message, remedy: 'Correct the value.' },
+    own ?? notValid(issue?.message.replace(/^Invalid input: /, '') ?? ''),
   );
 }
 

@@ -10,7 +10,7 @@ import {
 } from '../../model/iteration.js';
 import { fieldError, isBlank } from '../files/cells.js';
 import { renamer } from '../files/field-names.js';
-import { count, number, oneOf, optional, parseRecord, text, time, yesNo } from '../files/fields.js';
+import { amount, count, number, oneOf, optional, parseRecord, text, time, yesNo } from '../files/fields.js';
 import { BUG_HUNT_FIELDS, bugHuntFields, bugHuntOf } from './bug-hunt-fields.js';
 import { direction, outcomeOf, status, type LogFormat } from './format.js';
 import { countOr, listOf, named, present } from './lists.js';
@@ -90,7 +90,7 @@ const ledgerRow = z.object({
   remaining: optional(count),
   failure: optional(text),
   failing: countOrNames,
-  cost_usd: optional(number.refine((cost) => cost >= 0, 'expected 0 or more')),
+  cost_usd: optional(amount),
   round: optional(text),
   units: countOrNames,
   skipped: countOrNames,

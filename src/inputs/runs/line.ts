@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { ENDINGS, STATES } from '../../model/contract.js';
 import { isFields, type FieldNames, type Fields } from '../files/field-names.js';
-import { count, number, oneOf, optional, text, time, yesNo } from '../files/fields.js';
+import { amount, count, number, oneOf, optional, text, time, yesNo } from '../files/fields.js';
 import { fromCell, listFromCell, nested } from './cells.js';
 
 const HEX_DIGEST = /^(?:[a-z0-9]+:)?[0-9a-f]{7,}$/i;
@@ -17,7 +17,6 @@ const exact = z.string().nullish();
 const at = optional(time);
 const exitCode = optional(number.pipe(z.int()));
 const flag = optional(yesNo);
-const amount = optional(number.pipe(z.number().min(0)));
 
 const SHAPES = {
   worker: { identity: word, model: word, provider: word, version: word },
@@ -67,9 +66,9 @@ export const lineSchema = z.object({
   escaped_defect: z.object(SHAPES.escaped_defect).optional(),
   attestations: listOf(z.unknown()).optional(),
   retries: optional(count),
-  takeover_minutes: amount,
+  takeover_minutes: optional(amount),
   tokens: optional(count),
-  cost_usd: amount,
+  cost_usd: optional(amount),
 });
 
 export type Line = z.output<typeof lineSchema>;
