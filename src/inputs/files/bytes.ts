@@ -66,20 +66,29 @@ export async function readBytes(
     const hash = createHash('sha256');
 
     // Only the last chunk is short, even from a pipe, so the first always holds a signature whole.
+    async function chunkAt(position: number): Promise<Buffer> {
+      const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - position));
+      for (let filled = 0; filled < chunk.length;) {
+        const { bytesRead } = await handle.read(chunk, filled, chunk.length - filled, null).catch(fail);
+        if (bytesRead === 0 && before.isFile()) throw changedWhileRead(path);
+        if (bytesRead === 0) return chunk.subarray(0, filled);
+        filled += bytesRead;
+      }
+      return chunk;
+    }
+
     async function* chunks(): AsyncGenerator<Uint8Array> {
-      for (let total = 0, isOver = false; total < size && !isOver;) {
-        const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - total));
-        let filled = 0;
-        while (filled < chunk.length && !isOver) {
-          const { bytesRead } = await handle.read(chunk, filled, chunk.length - filled, null).catch(fail);
-          filled += bytesRead;
-          isOver = bytesRead === 0;
-        }
-        if (isOver && before.isFile()) throw changedWhileRead(path);
-        total += filled;
+      let ahead: Promise<Buffer> | undefined;
+      for (let total = 0, isOver = size === 0; !isOver;) {
+        const chunk = await (ahead ?? chunkAt(total));
+        total += chunk.length;
         if (total > LIMITS.fileBytes) throw fileTooLarge(path);
-        hash.update(chunk.subarray(0, filled));
-        yield chunk.subarray(0, filled);
+        isOver = total === size || chunk.length < CHUNK_BYTES;
+        // The next chunk is read while this one is parsed. Not from a pipe, whose wait would hold up an error.
+        ahead = !isOver && before.isFile() ? chunkAt(total) : undefined;
+        ahead?.catch(() => {});
+        hash.update(chunk);
+        yield chunk;
       }
     }
 
