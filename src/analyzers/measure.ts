@@ -18,58 +18,48 @@ export type Measures<Item> = Readonly<Record<string, Measure<Item>>>;
 /** A list that measurements take turns with. A new one for each would cost a large export tens of megabytes. */
 const spare: Float64Array[] = [];
 
-export function measure<Item>(spec: Measure<Item>, items: readonly Item[], settings: AuditSettings): Metric {
-  const { unit, aggregate } = spec;
-  const flag = spec.asExported && { as_exported: spec.asExported };
+/** What the records add to a metric. The next gathering overwrites the values. */
+interface Gathered {
+  readonly values: Float64Array;
+  readonly unknown: string | undefined;
+}
+
+function gathered<Item>(of: Measure<Item>['of'], items: readonly Item[], settings: AuditSettings): Gathered {
   const held = spare.pop();
   const values = held && held.length >= items.length ? held : new Float64Array(items.length);
   let n = 0;
   let unknown: string | undefined;
   for (const item of items) {
-    const part = spec.of(item, settings);
+    const part = of(item, settings);
     if (typeof part !== 'object') values[n++] = Number(part);
     else if ('unknown' in part && (unknown === undefined || part.unknown < unknown)) unknown = part.unknown;
   }
   spare.push(values);
+  return { values: values.subarray(0, n), unknown };
+}
+
+function metricOf<Item>(spec: Measure<Item>, { values, unknown }: Gathered, settings: AuditSettings): Metric {
+  const { unit, aggregate } = spec;
+  const flag = spec.asExported && { as_exported: spec.asExported };
   if (unknown !== undefined) return { value: null, unit, reason: unknown, ...flag };
-  const value = aggregated(values.subarray(0, n), aggregate, settings.quantile);
+  const value = aggregated(values, aggregate, settings.quantile);
   const hasDenominator = aggregate !== 'count' && aggregate !== 'sum' && aggregate !== 'max';
   return {
     value,
     unit,
-    ...(hasDenominator && { n }),
+    ...(hasDenominator && { n: values.length }),
     ...(value === null && { reason: spec.whenEmpty ?? 'no record to measure' }),
     ...flag,
   };
 }
 
-const LEFT_OUT = Infinity;
-const UNKNOWN = -Infinity;
+export function measure<Item>(spec: Measure<Item>, items: readonly Item[], settings: AuditSettings): Metric {
+  return metricOf(spec, gathered(spec.of, items, settings), settings);
+}
 
-/** For each spec, the value that `measure` gives for each group of indexes. A spec asks each item only once. */
-export function measureGroups<Item>(
-  specs: readonly Measure<Item>[],
-  items: readonly Item[],
-  groups: readonly Uint32Array[],
-  settings: AuditSettings,
-): (number | null)[][] {
-  const [parts, values] = [new Float64Array(items.length), new Float64Array(items.length)];
-  const valueOf = (indexes: Uint32Array, spec: Measure<Item>): number | null => {
-    let n = 0;
-    for (const index of indexes) {
-      const part = parts[index] ?? UNKNOWN;
-      if (part === UNKNOWN) return null;
-      if (part !== LEFT_OUT) values[n++] = part;
-    }
-    return aggregated(values.subarray(0, n), spec.aggregate, settings.quantile);
-  };
-  return specs.map((spec) => {
-    items.forEach((item, index) => {
-      const part = spec.of(item, settings);
-      parts[index] = typeof part !== 'object' ? Number(part) : 'unknown' in part ? UNKNOWN : LEFT_OUT;
-    });
-    return groups.map((indexes) => valueOf(indexes, spec));
-  });
+/** Specs such as a count and its share ask each record the same question, which need be asked only once. */
+function byQuestion<Item>(specs: readonly Measure<Item>[]): Map<Measure<Item>['of'], Measure<Item>[]> {
+  return new Map(specs.map(({ of }) => [of, specs.filter((spec) => spec.of === of)]));
 }
 
 export function measureAll<Item>(
@@ -77,7 +67,54 @@ export function measureAll<Item>(
   items: readonly Item[],
   settings: AuditSettings,
 ): Record<string, Metric> {
-  return Object.fromEntries(Object.entries(specs).map(([id, spec]) => [id, measure(spec, items, settings)]));
+  const metrics = new Map<Measure<Item>, Metric>();
+  for (const [of, alike] of byQuestion(Object.values(specs))) {
+    const answers = gathered(of, items, settings);
+    for (const spec of alike) metrics.set(spec, metricOf(spec, answers, settings));
+  }
+  return Object.fromEntries(
+    Object.entries(specs).flatMap(([id, spec]) => {
+      const metric = metrics.get(spec);
+      return metric ? [[id, metric]] : [];
+    }),
+  );
+}
+
+const LEFT_OUT = Infinity;
+const UNKNOWN = -Infinity;
+
+/** The counted parts at some indexes, put in `room`. Null if one is unknown. */
+function partsAt(parts: Float64Array, indexes: Uint32Array, room: Float64Array): Float64Array | null {
+  let n = 0;
+  for (let at = 0; at < indexes.length; at++) {
+    const part = parts[indexes[at] ?? 0] ?? UNKNOWN;
+    if (part === UNKNOWN) return null;
+    if (part !== LEFT_OUT) room[n++] = part;
+  }
+  return room.subarray(0, n);
+}
+
+/** For each spec, the value that `measure` gives for each group of indexes. */
+export function measureGroups<Item>(
+  specs: readonly Measure<Item>[],
+  items: readonly Item[],
+  groups: readonly Uint32Array[],
+  settings: AuditSettings,
+): (number | null)[][] {
+  const [parts, room] = [new Float64Array(items.length), new Float64Array(items.length)];
+  const columns = new Map(specs.map((spec) => [spec, new Array<number | null>()]));
+  for (const [of, alike] of byQuestion([...columns.keys()])) {
+    items.forEach((item, index) => {
+      const part = of(item, settings);
+      parts[index] = typeof part !== 'object' ? Number(part) : 'unknown' in part ? UNKNOWN : LEFT_OUT;
+    });
+    for (const indexes of groups) {
+      const values = partsAt(parts, indexes, room);
+      for (const spec of alike)
+        columns.get(spec)?.push(values && aggregated(values, spec.aggregate, settings.quantile));
+    }
+  }
+  return specs.map((spec) => columns.get(spec) ?? []);
 }
 
 /** How a kind of record is named in the rows behind a metric. */
