@@ -29,7 +29,8 @@ export function parseWhole(text: string, path: string, line: number): unknown {
   } catch {
     return undefined;
   }
-  const mayBeDeep = countOf('{', text) + countOf('[', text) > LIMITS.nesting;
+  const mayBeDeep =
+    text.length > 2 * LIMITS.nesting && countOf('{', text) + countOf('[', text) > LIMITS.nesting;
   if (mayBeDeep && isDeeperThan(value, LIMITS.nesting)) throw tooDeep({ path, line });
   return value;
 }

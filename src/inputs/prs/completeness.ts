@@ -1,5 +1,5 @@
 /** Signs that an export is not all of the pull requests. None is proof, so each is a warning. */
-import { millisecondsInDay } from 'date-fns/constants';
+import { monthOf } from '../../model/calendar.js';
 import { groupedBy, sortedBy } from '../../model/order.js';
 import type { ExportedPullRequest } from '../../model/pull-request.js';
 import type { Remark } from '../../model/report.js';
@@ -10,6 +10,7 @@ type Row = ExportedPullRequest;
 
 /** gh's default limit, one page of an API, and the cap on search results. */
 const CAPS = [30, 100, 1000];
+const LARGEST_CAP = Math.max(...CAPS);
 
 /** A total may drift a little while pages are fetched, so pages with nearly the same one are one listing. */
 function shortOfTotal(files: readonly ExportFile[]): string | undefined {
@@ -36,18 +37,17 @@ function roundCount(files: readonly ExportFile[], rows: readonly Row[]): string 
 
 /** Months are in UTC, as in a forge's search. Any month may hold 30 by chance, so it must be a ceiling. */
 function cappedMonths(rows: readonly Row[], field: 'createdAt' | 'mergedAt'): string | undefined {
-  const days = new Map<number, number>();
+  const counts = new Map<string, number>();
+  let most = 0;
   for (const row of rows) {
-    const at = row[field];
-    if (at === null) continue;
-    const day = Math.floor(at / millisecondsInDay);
-    days.set(day, (days.get(day) ?? 0) + 1);
+    if (row[field] === null) continue;
+    const month = monthOf(row[field], 'UTC');
+    const count = (counts.get(month) ?? 0) + 1;
+    counts.set(month, count);
+    most = Math.max(most, count);
+    if (most > LARGEST_CAP) return undefined;
   }
-  const months = groupedBy(days, ([day]) => new Date(day * millisecondsInDay).toISOString().slice(0, 7)).map(
-    ([month, counts]) => ({ month, count: counts.reduce((sum, [, count]) => sum + count, 0) }),
-  );
-  const most = months.reduce((max, { count }) => Math.max(max, count), 0);
-  const full = months.filter(({ count }) => count === most).map(({ month }) => month);
+  const full = [...counts.keys()].filter((month) => counts.get(month) === most).sort();
   if (!CAPS.includes(most) || (most === 30 && full.length === 1)) return undefined;
   const verb = field === 'createdAt' ? 'created' : 'merged';
   return `exactly ${most} were ${verb} in ${full.join(', ')}, and no month has more`;

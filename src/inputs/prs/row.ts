@@ -68,7 +68,8 @@ export function rowReader(
         : closeTime === mergeTime
           ? mergedAt
           : values.time('closed_at', closeTime);
-    const updatedAt = values.time('updated_at', raw.updated_at);
+    const updatedAt =
+      raw.updated_at === closeTime ? (closedAt ?? null) : values.time('updated_at', raw.updated_at);
     // REST calls a merged pull request closed.
     const state = isFlagged || (isMerged && said === 'closed') ? 'merged' : said;
     // Before a merge, these hold whoever set auto-merge, and a test merge that is on no branch.
