@@ -61,7 +61,7 @@ export function scrutinizer(settings: IdentitySettings): (pr: Reviewed) => Scrut
           later.at >= review.at &&
           isSameAccount(later.author, review.author),
       );
-      return [{ ...review, author: review.author, isWithdrawn }];
+      return [{ isWithdrawn, ...review, author: review.author }];
     });
     return {
       approvals,

@@ -49,15 +49,13 @@ export function judge(attempts: readonly Attempt[], chosen: StallSettings['progr
   let mostArtifacts = 0;
   return attempts.map((attempt): Judged => {
     const { role, signs, artifacts, task, source } = attempt;
-    const answers = {
-      ...signs,
-      artifacts: artifacts === null || task === null ? null : artifacts > mostArtifacts,
-    };
+    const hasGrown = artifacts === null || task === null ? null : artifacts > mostArtifacts;
+    const answerOf = (name: ProgressRule): Answer => (name === 'artifacts' ? hasGrown : signs[name]);
     mostArtifacts = Math.max(mostArtifacts, artifacts ?? 0);
     if (role === 'human') return { attempt, progress: null, rule: 'takeover' };
     if (role === 'auditor' && signs.declared !== null)
       return { attempt, progress: signs.declared, rule: 'auditor' };
-    const rule = (chosen === 'auto' ? AUTO[source] : [chosen]).find((name) => answers[name] !== null);
-    return { attempt, progress: rule === undefined ? null : answers[rule], rule: rule ?? null };
+    const rule = (chosen === 'auto' ? AUTO[source] : [chosen]).find((name) => answerOf(name) !== null);
+    return { attempt, progress: rule === undefined ? null : answerOf(rule), rule: rule ?? null };
   });
 }

@@ -35,7 +35,8 @@ export function stepsOf(attempts: readonly Attempt[], rule: StallSettings['progr
     });
     known = next(known, judged.progress === false);
     upper = next(upper, judged.progress !== true);
-    return { ...judged, known, upper };
+    // Not a spread, which on Node 20 gives each step a shape of its own, and slows all that reads them.
+    return { attempt: judged.attempt, progress: judged.progress, rule: judged.rule, known, upper };
   });
 }
 
