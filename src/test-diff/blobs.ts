@@ -10,7 +10,7 @@ export type Blobs = ReadonlyMap<string, Uint8Array>;
 /** Loads contents by id. An id that is left out of the answer makes its file unknown. */
 export type LoadBlobs = (ids: readonly string[]) => Promise<Blobs>;
 
-export const LARGEST_FILE_BYTES = 2 * 1024 * 1024;
+const LARGEST_FILE_BYTES = 2 * 1024 * 1024;
 
 export type Text = { readonly text: string } | { readonly reason: string };
 

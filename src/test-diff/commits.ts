@@ -1,11 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Change, FileVersion } from '../git/change.js';
 import { readBlobs } from '../git/files.js';
-import { committedChanges, type ChangeSet } from '../git/local-changes.js';
+import type { ChangeSet } from '../git/local-changes.js';
 import { EXECUTABLE, FILE } from '../git/parse-tree.js';
 import type { Repository } from '../git/repository.js';
 import { diffPairs, type Pair, type PairDiff } from '../git/tree-diff.js';
-import type { Commit } from '../model/commit.js';
 import { sortedBy } from '../model/order.js';
 import type { TestDiff, TestPathPolicy } from '../model/test-change.js';
 import { idsOf, type Blobs, type ChangedFile, type LoadBlobs } from './blobs.js';
@@ -24,15 +23,6 @@ const versionsOf = (ids: readonly string[]): FileVersion[] => ids.map((id) => ({
 /** What committed, staged or working-tree changes do to the tests. A missing blob is refused. */
 export function diffTestsOfChanges(set: ChangeSet, policy?: TestPathPolicy): Promise<TestDiff> {
   return diffTests(filesOf(set.changes), (ids) => set.readBlobs(versionsOf(ids)), policy);
-}
-
-export async function diffTestsBetween(
-  repository: Repository,
-  base: Pick<Commit, 'tree'> | null,
-  head: Pick<Commit, 'tree'>,
-  policy?: TestPathPolicy,
-): Promise<TestDiff> {
-  return diffTestsOfChanges(await committedChanges(repository, base, head), policy);
 }
 
 export interface PairsOptions {
