@@ -1,7 +1,7 @@
 /** Each fault ends in an error or the right answer: never a smaller number, half a report or a stray process. */
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { wrapGit } from '../git/support.js';
@@ -67,16 +67,11 @@ test.each(['SIGINT', 'SIGTERM'])('%s in mid-history leaves no output, file or pr
 test.each(['prs/2.json', 'prs/more'])('%s cannot be read, and is not passed over', (locked) => {
   const cwd = scratch({ 'prs/1.json': [ghRow(1)], 'prs/2.json': [ghRow(2)], 'prs/more/3.json': [ghRow(3)] });
   // Permissions do not bind root, so root runs a copy of the CLI as another user.
-  const uid = process.getuid() === 0 ? NOBODY : undefined;
+  writeFileSync(join(cwd, 'user.cjs'), `if (process.getuid() === 0) process.setuid(${NOBODY});`);
   for (const part of ['bin', 'dist/cli']) cpSync(join(ROOT, part), join(cwd, part), { recursive: true });
-  cpSync(process.execPath, join(cwd, 'node'));
   chmodSync(cwd, 0o755);
-  const run = () =>
-    spawnSync('./node', ['bin/recount.js', '--prs', 'prs', '--format', 'json'], {
-      cwd,
-      uid,
-      encoding: 'utf8',
-    });
+  const args = ['--require', './user.cjs', 'bin/recount.js', '--prs', 'prs', '--format', 'json'];
+  const run = () => spawnSync(process.execPath, args, { cwd, encoding: 'utf8' });
 
   chmodSync(join(cwd, locked), 0o000);
   const { status, stdout, stderr } = run();
