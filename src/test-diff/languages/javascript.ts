@@ -1,15 +1,10 @@
-import { claimsOf, claimsOfCall, claimsOfCondition, type Claim } from '../read/claim.js';
-import { arityOf, matcherOf } from '../read/matchers.js';
-import { tolerance } from '../read/tolerances.js';
 import { truthOf } from '../syntax/constants.js';
 import {
   argumentsOf,
-  call,
   chainOf,
   dottedName,
   entry,
   lastName,
-  member,
   node,
   not,
   NOTHING,
@@ -18,29 +13,7 @@ import {
   type Link,
   type Node,
 } from '../syntax/node.js';
-import {
-  access,
-  all,
-  arm,
-  asWritten,
-  byWord,
-  definition,
-  field,
-  fieldsNamed,
-  first,
-  fragment,
-  functionOf,
-  invocation,
-  keyed,
-  last,
-  number,
-  operator,
-  setOf,
-  shaped,
-  string,
-  word,
-  type Rule,
-} from '../syntax/rules.js';
+import { byWord, setOf } from '../syntax/rules.js';
 import {
   focus,
   skip,
@@ -51,78 +24,8 @@ import {
   type Surroundings,
   type Table,
 } from './language.js';
-
-const rules = byWord<Rule>({
-  'expression_statement parenthesized_expression await_expression non_null_expression as_expression satisfies_expression else_clause finally_clause computed_property_name':
-    first,
-  'type_assertion export_statement': last,
-  'lexical_declaration variable_declaration': (raw) =>
-    raw.parts.length === 1 ? first(raw) : node('block', '', raw.parts),
-  // What is required from a module goes by its name, as what is imported does.
-  variable_declarator: (raw) =>
-    /^require\([^()]*\)[\w.]*$/.test(field(raw, 'value').source)
-      ? NOTHING
-      : shaped('bind', 'name', 'value')(raw),
-  'assignment_expression assignment_pattern object_assignment_pattern': shaped('bind', 'left', 'right'),
-  'required_parameter optional_parameter': (raw) =>
-    raw.fields.includes('value') ? shaped('bind', 'pattern', 'value')(raw) : field(raw, 'pattern'),
-  import_specifier: (raw) => (raw.parts.length === 2 ? shaped('bind', 'alias', 'name')(raw) : NOTHING),
-  'string template_string': string,
-  'string_fragment escape_sequence': fragment,
-  jsx_text: (raw) => node('text', raw.source.trim().replace(/\s+/g, ' ')),
-  'jsx_element jsx_expression': (raw) =>
-    node(
-      'op',
-      'jsx',
-      raw.parts.filter((each) => each.kind !== 'text' || each.text !== ''),
-    ),
-  regex: (raw) => node('pattern', field(raw, 'pattern').text),
-  number,
-  true: word('true'),
-  false: word('false'),
-  null: word('null'),
-  undefined: word('undefined'),
-  'template_substitution array array_pattern arguments formal_parameters': all('list'),
-  'object object_pattern': all('map'),
-  'pair pair_pattern': keyed('key', 'value'),
-  'shorthand_property_identifier shorthand_property_identifier_pattern': (raw) =>
-    pair(asWritten(raw), asWritten(raw)),
-  member_expression: access('object', 'property'),
-  subscript_expression: (raw) => {
-    const [object, index] = [field(raw, 'object'), field(raw, 'index')];
-    return index.kind === 'text' ? member(object, index.text) : node('op', 'index', [object, index]);
-  },
-  call_expression: (raw) => {
-    const made = invocation('function')(raw);
-    const types = field(raw, 'type_arguments');
-    // In an assertion about types, the type is the expected value.
-    return types.kind !== 'nothing' && /^to[A-Z]/.test(lastName(made))
-      ? call(part(made, 0), [...argumentsOf(made), types])
-      : made;
-  },
-  new_expression: invocation('constructor'),
-  'binary_expression unary_expression': operator,
-  arrow_function: (raw) =>
-    functionOf(
-      '',
-      field(raw, raw.fields.includes('parameter') ? 'parameter' : 'parameters'),
-      field(raw, 'body'),
-    ),
-  'function_declaration generator_function_declaration': definition,
-  'function_expression generator_function': (raw) =>
-    functionOf('', field(raw, 'parameters'), field(raw, 'body')),
-  method_definition: (raw) =>
-    pair(field(raw, 'name'), functionOf('', field(raw, 'parameters'), field(raw, 'body'))),
-  'if_statement ternary_expression': shaped('if', 'condition', 'consequence', 'alternative'),
-  'switch_case switch_default': (raw) => arm(fieldsNamed(raw, 'value'), fieldsNamed(raw, 'body')),
-  for_in_statement: shaped('loop', 'left', 'right', 'body'),
-  'while_statement for_statement': (raw) =>
-    node('loop', 'while', [NOTHING, field(raw, 'condition'), field(raw, 'body')]),
-  try_statement: all('try'),
-  catch_clause: shaped('catch', 'types', 'body'),
-  'return_statement continue_statement': all('return'),
-  throw_statement: all('throw'),
-});
+import { claims } from './assertions/javascript.js';
+import { lowering } from './lowering/javascript.js';
 
 const ROLES = byWord<Declaration['role']>({
   'describe suite context fdescribe xdescribe xcontext fcontext': 'suite',
@@ -247,102 +150,6 @@ function declaration(of: Node, around: Surroundings): Declaration | undefined {
   };
 }
 
-const CHAI_FILLERS = setOf(
-  'to be been is that which and has have with at of same but does still also deep nested own ordered any all eventually resolves should',
-);
-
-function fluentClaims(subject: Node, links: readonly Link[]): Claim[] {
-  const claims: Claim[] = [];
-  let negated = false;
-  links.forEach(({ name, args }, index) => {
-    if (name === 'not') negated = true;
-    else if (name === 'rejects' && !links.at(-1)?.name.startsWith('toThrow'))
-      claims.push(...claimsOf(matcherOf(name), subject, []));
-    else if (
-      args ? name !== '' : index === links.length - 1 && !CHAI_FILLERS.has(name) && !/^to[A-Z]/.test(name)
-    ) {
-      const matcher = matcherOf(name);
-      const values = (args ?? []).slice(0, arityOf(matcher) - 1);
-      const [value = NOTHING, digits = node('number', '2')] = values;
-      const made = claimsOf(
-        { ...matcher, negated: negated !== matcher.negated },
-        subject,
-        name.endsWith('Snapshot') && !name.includes('Inline') ? [] : values,
-      );
-      claims.push(
-        ...(name === 'toBeCloseTo'
-          ? made.map((claim) => ({ ...claim, expected: [value], tolerances: [tolerance('places', digits)] }))
-          : made),
-      );
-    }
-  });
-  return claims;
-}
-
-const isChainedAssertion = ({ name, args }: Link): boolean => !!args && /^(expect|should)$/.test(name);
-const isCallback = ({ kind, text }: Node): boolean =>
-  kind === 'function' || (kind === 'name' && /^(done|cb|next)$/.test(text));
-
-/** supertest and Cypress assert by further links, on whatever the chain has reached. */
-function chainedClaims(of: Node): { readonly reached: Node; readonly claims: Claim[] } {
-  const name = of.kind === 'call' && part(of, 0).kind === 'member' ? lastName(of) : '';
-  if (!/^(expect|should|and|end)$/.test(name)) return { reached: of, claims: [] };
-  const { reached, claims } = chainedClaims(part(part(of, 0), 0));
-  const [one, ...rest] = argumentsOf(of).filter((each) => !isCallback(each));
-  const about = (what: string, value: Node): Claim[] =>
-    claimsOf(matcherOf(value.kind === 'pattern' ? 'match' : 'equal'), node('member', what, [reached]), [
-      value,
-    ]);
-  if (!one || name === 'end') return { reached, claims };
-  if (name !== 'expect') claims.push(...claimsOf(matcherOf(one.text), reached, rest));
-  else if (one.kind === 'number' || /status/i.test(part(one, 0).text))
-    claims.push(...about('status', one), ...rest.flatMap((body) => about('body', body)));
-  else claims.push(...(rest[0] ? about(one.text.toLowerCase(), rest[0]) : about('body', one)));
-  return { reached, claims };
-}
-
-const AVA = byWord({ is: 'equal', not: 'notEqual', like: 'include', assert: 'ok' });
-
-function claims(of: Node): Claim[] | undefined {
-  if (of.kind !== 'call' && of.kind !== 'member') return undefined;
-  if (/^(then|catch|finally)$/.test(lastName(of))) return undefined;
-  const links = chainOf(of);
-  const start = links.findIndex(
-    ({ name, args }, index) =>
-      args &&
-      index < 2 &&
-      (name === 'expect' ||
-        name === 'expectTypeOf' ||
-        (links[0]?.name === 'expect' && /^(soft|poll|element)$/.test(name))),
-  );
-  const opening = links[start]?.args;
-  if (opening) return fluentClaims(opening[0] ?? NOTHING, links.slice(start + 1));
-  const should = links.findIndex(({ name, args }) => name === 'should' && !args);
-  if (should > 0) {
-    let subject = of;
-    while (subject.parts.length > 0 && !(subject.kind === 'member' && subject.text === 'should'))
-      subject = part(subject, 0);
-    return fluentClaims(part(subject, 0), links.slice(should + 1));
-  }
-  if (of.kind !== 'call') return undefined;
-  const [name, args] = [lastName(of), argumentsOf(of)];
-  const [subject = NOTHING] = args;
-  if (name === 'assert' || name === 'strict') return claimsOfCondition(subject);
-  if (links.length > 2 && /^(expect|should|and|end)$/.test(name) && links.some(isChainedAssertion))
-    return chainedClaims(of).claims;
-  const isOwned = links.slice(0, -1).some((link) => link.name === 'assert');
-  const matcher = matcherOf(AVA.get(name) ?? name);
-  const isBare = links.length === 1 && /^(assert[A-Z]|(deep|not|notDeep)?(Strict|strict)?Equal$)/.test(name);
-  const isKnown =
-    matcher.relation !== undefined && (isBare || (links.length === 2 && links[0]?.name === 't'));
-  if (name === 'fail' || !(isOwned || isKnown)) return undefined;
-  return claimsOfCall(
-    matcher,
-    matcher.relation === 'throws' && isOwned ? args.filter((each) => each.kind !== 'text') : args,
-    false,
-  );
-}
-
 function skips(of: Node): Node | undefined {
   if (
     of.kind !== 'call' ||
@@ -368,11 +175,7 @@ export const javascript: Language = {
     text
       .replaceAll('export type *', 'export      *')
       .replace(/import\((?<=<\s*(?:typeof )?import\()(['"])[^'"\n]*\1\)/g, (type) => '_'.repeat(type.length)),
-  lowering: {
-    rules,
-    blocks: setOf('program statement_block'),
-    ignored: setOf('comment type_annotation empty_statement optional_chain hash_bang_line type_parameters'),
-  },
+  lowering,
   declaration,
   markersOf: (body) =>
     body.parts.flatMap((each) => {
