@@ -61,6 +61,7 @@ export function scrutinizer(settings: IdentitySettings): (pr: Reviewed) => Scrut
           later.at >= review.at &&
           isSameAccount(later.author, review.author),
       );
+      // The new key goes first. After the spread, Node 20 gives each approval a shape of its own, which is slow.
       return [{ isWithdrawn, ...review, author: review.author }];
     });
     return {
