@@ -9,7 +9,7 @@ function run() {
   // V8 ignores a cache that was made by another version of it, or with other flags, and compiles the script instead.
   const main = require.resolve('../dist/cli/main.js');
   const cachedData = readFileSync(require.resolve(`../dist/cli/${isSupervised() ? 'audit' : 'gate'}.cache`));
-  const script = new Script(readFileSync(main, 'utf8'), { filename: 'recount', cachedData });
+  const script = new Script(readFileSync(main, 'ascii'), { filename: 'recount', cachedData });
   script.runInThisContext()(require, pathToFileURL(main).href);
 }
 

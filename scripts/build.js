@@ -1,6 +1,6 @@
 // Builds dist/: the CLI, the GitHub Action, and the library with its type declarations.
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 
@@ -96,6 +96,12 @@ const thread = {
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 await Promise.all([cli, supervisor, library, thread].map((options) => build({ ...shared, ...options })));
+
+// esbuild escapes other characters than ASCII everywhere but in regular expressions. A single one makes Node read the
+// whole script three times more slowly, at every start.
+const script = join(root, cli.outfile);
+const toEscape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync(script, readFileSync(script, 'utf8').replace(/[\u0080-\uffff]/g, toEscape));
 
 const runNode = (...args) =>
   execFileSync(process.execPath, args, { cwd: root, stdio: ['ignore', 'ignore', 'inherit'] });

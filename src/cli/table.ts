@@ -1,6 +1,13 @@
 /** Every command of the CLI, in the order in which `--help` lists them. */
 import type { CommandTable } from './arguments/command.js';
 
+const GATES: CommandTable = {
+  done: ['Say whether the evidence proves that a run is done', () => import('./commands/gate-done.js')],
+  tests: ['Fail if tests are weakened without justification', () => import('./commands/gate-tests.js')],
+  stall: ['Say whether an agent may try a task again', () => import('./commands/gate-stall.js')],
+  loop: ['Say whether a loop should go on or stop', () => import('./commands/gate-loop.js')],
+};
+
 const HOOKS: CommandTable = {
   'claude-code': ['Run the gates as Claude Code hooks', () => import('./commands/hook-claude-code.js')],
 };
@@ -19,7 +26,7 @@ export const COMMANDS: CommandTable = {
   redact: ['Copy a pull-request export without its names and texts', () => import('./commands/redact.js')],
   merge: ['Combine the reports of many repositories into one', () => import('./commands/merge.js')],
   init: ['Write a pinned config or, with --gates, set up the gates', () => import('./commands/init.js')],
-  gate: ['Run one of the gates: done, tests, stall or loop', () => import('./commands/gate.js')],
+  gate: ['Run one of the gates: done, tests, stall or loop', async () => ({ subcommands: GATES })],
   start: ['Write the contract of a new run, and start its report', () => import('./commands/start.js')],
   finish: [
     "Record a run's result, run its acceptance, and say whether it may land",

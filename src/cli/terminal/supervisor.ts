@@ -5,7 +5,6 @@
  *
  * This file is bundled by itself, so that the watching process loads nothing else.
  */
-import { isatty } from 'node:tty';
 import { describeFailure, outOfMemoryError } from './failure.js';
 
 export const HEAP_FLAGS = [
@@ -47,6 +46,7 @@ function fail(error: unknown): void {
 /** Runs this command line again in a second process, and ends as that one does. */
 export async function supervise(): Promise<void> {
   const { spawn } = await import('node:child_process');
+  const { isatty } = await import('node:tty');
   const args = [...process.execArgv, ...HEAP_FLAGS, ...process.argv.slice(1)];
   const child = spawn(process.execPath, args, { stdio: ['inherit', 'inherit', 'pipe', 2] });
   let errors = '';

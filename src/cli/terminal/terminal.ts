@@ -1,5 +1,4 @@
 /** Writes to the terminal: its width and colour, printing, and the progress spinner. */
-import { isatty, WriteStream } from 'node:tty';
 import type { OnProgress, Style } from '../../index.js';
 import { isSupervised, USER_STDERR } from './supervisor.js';
 
@@ -31,6 +30,7 @@ export function print(text: string, stream: NodeJS.WriteStream = process.stdout)
 
 /** Runs `work` with a spinner that shows its progress. The spinner appears only on a terminal. */
 export async function withProgress<T>(work: (onProgress?: OnProgress) => Promise<T>): Promise<T> {
+  const { isatty, WriteStream } = await import('node:tty');
   const stream = isSupervised() && isatty(USER_STDERR) ? new WriteStream(USER_STDERR) : process.stderr;
   if (!wantsColour(stream)) return work();
   const { default: yoctoSpinner } = await import('yocto-spinner');
