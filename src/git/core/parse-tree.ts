@@ -90,7 +90,7 @@ function readMode({ body, starts }: Tree, index: number): TreeEntry['mode'] {
 function decodeEntry(tree: Tree, index: number): TreeEntry {
   const end = tree.starts[index + 1] ?? 0;
   return {
-    name: decodePath(tree.body.subarray(tree.nameStarts[index], end - tree.idBytes - 1)),
+    name: decodePath(tree.body, tree.nameStarts[index], end - tree.idBytes - 1),
     id: tree.body.toString('hex', end - tree.idBytes, end),
     mode: readMode(tree, index),
   };
@@ -113,11 +113,18 @@ function compareNames(a: Tree, i: number, b: Tree, j: number): number {
   return nextA - nextB;
 }
 
-function isSameEntry(a: Tree, i: number, b: Tree, j: number): boolean {
-  const end = a.starts[i + 1] ?? 0;
-  let atB = b.starts[j] ?? 0;
-  for (let atA = a.starts[i] ?? 0; atA < end; atA++) if (a.body[atA] !== b.body[atB++]) return false;
-  return true;
+/** Counts the entries from `i` in `a` that equal those from `j` in `b`. It compares ever longer runs of bytes at once. */
+function countSameEntries(a: Tree, i: number, b: Tree, j: number): number {
+  let count = 0;
+  for (let step = 1; step > 0;) {
+    const aEnd = a.starts[i + count + step];
+    const bEnd = b.starts[j + count + step];
+    const isSame =
+      aEnd && bEnd && a.body.compare(b.body, b.starts[j + count], bEnd, a.starts[i + count], aEnd) === 0;
+    if (isSame) count += step;
+    step = isSame ? step * 4 : step >> 2;
+  }
+  return count;
 }
 
 /** Returns the entries that are only in `a`, and those that are only in `b`. */
@@ -127,9 +134,10 @@ export function listDifferingEntries(a: Tree, b: Tree): [TreeEntry[], TreeEntry[
   let i = 0;
   let j = 0;
   while (i < a.nameStarts.length && j < b.nameStarts.length) {
-    if (isSameEntry(a, i, b, j)) {
-      i++;
-      j++;
+    const same = countSameEntries(a, i, b, j);
+    if (same > 0) {
+      i += same;
+      j += same;
     } else if (compareNames(a, i, b, j) < 0) onlyA.push(decodeEntry(a, i++));
     else onlyB.push(decodeEntry(b, j++));
   }
