@@ -87,13 +87,13 @@ function sortBestFirst(matches: readonly Match[]): Match[] {
  * Returns the renames by new path. Give both lists in path order. `readFingerprints` returns fingerprints by blob id,
  * and leaves out the files that it cannot compare.
  */
-export async function findRenames(
-  deleted: readonly NamedBlob[],
-  added: readonly NamedBlob[],
-  readFingerprints: (files: readonly NamedBlob[]) => Promise<ReadonlyMap<string, Fingerprint>>,
+export async function findRenames<File extends NamedBlob>(
+  deleted: readonly File[],
+  added: readonly File[],
+  readFingerprints: (files: readonly File[]) => Promise<ReadonlyMap<string, Fingerprint>>,
 ): Promise<Map<string, Rename>> {
   const renames = new Map<string, Rename>();
-  const [sources, targets] = [new Set(deleted), new Set(added)];
+  const [sources, targets] = [new Set<NamedBlob>(deleted), new Set<NamedBlob>(added)];
   function note(target: NamedBlob, found: Rename): void {
     renames.set(target.path, { ...renames.get(target.path), ...found });
   }
@@ -114,7 +114,7 @@ export async function findRenames(
   }
   if (targets.size === 0) return renames;
 
-  const prints = await readFingerprints([...deleted, ...targets]);
+  const prints = await readFingerprints([...deleted, ...added.filter((file) => targets.has(file))]);
   const compare = (source: NamedBlob, target: NamedBlob): Match => ({
     source,
     target,

@@ -64,14 +64,11 @@ export async function followRenames(edits: readonly Edit[], texts: TextReader): 
 
   const missing = new Set<string>();
   const renames = await findRenames([...deleted.values()], added, async (files) => {
-    const [wanted, prints] = [new Set(files), new Map<string, Fingerprint>()];
-    // They are read in the order of the edits, as the reader expects.
-    for (const file of edits.map(({ before, after }) => before ?? after)) {
-      if (!file || !wanted.has(file)) continue;
-      const text = await texts.read(file);
-      if (hasLines(text)) prints.set(file.id, takeFingerprint(text.bytes));
-      else if (text === 'missing') missing.add(file.path);
-    }
+    const prints = new Map<string, Fingerprint>();
+    await texts.readEach(files, ({ id, path }, text) => {
+      if (hasLines(text)) prints.set(id, takeFingerprint(text.bytes));
+      else if (text === 'missing') missing.add(path);
+    });
     return prints;
   });
   const moved = new Set([...renames.values()].map(({ from }) => from));

@@ -30,6 +30,11 @@ export interface TextReader {
   readonly expect: (files: readonly FileVersion[]) => void;
   /** An absent file reads as an empty one. */
   readonly read: (file: FileVersion | undefined) => Text | Promise<Text>;
+  /** Reads files that were not announced, or not in this order. It asks git for several at once. */
+  readonly readEach: <File extends FileVersion>(
+    files: readonly File[],
+    receive: (file: File, text: Text) => void,
+  ) => Promise<void>;
   /** Says that a version was replaced, and so is unlikely to be read again. */
   readonly forget: (file: FileVersion | undefined) => void;
 }
@@ -52,6 +57,8 @@ export function createTextReader(repository: Repository, skipMissing: boolean): 
   let expected: readonly FileVersion[] = [];
   let nextExpected = 0;
 
+  const isAtHand = (id: string): boolean => requested.has(id) || cache.get(id) !== undefined;
+
   function request(ids: readonly string[]): void {
     const resolvers = new Map<string, (text: Text | Promise<never>) => void>();
     for (const id of ids) {
@@ -70,7 +77,7 @@ export function createTextReader(repository: Repository, skipMissing: boolean): 
     const ids = new Set<string>();
     while (nextExpected < expected.length && requested.size + ids.size < READ_AHEAD) {
       const id = expected[nextExpected++]?.id;
-      if (id && !requested.has(id) && !cache.get(id)) ids.add(id);
+      if (id && !isAtHand(id)) ids.add(id);
     }
     if (ids.size > 0) request([...ids]);
   }
@@ -93,6 +100,15 @@ export function createTextReader(repository: Repository, skipMissing: boolean): 
       if (!file) return NO_LINES;
       if (requested.size <= READ_AHEAD / 2 && nextExpected < expected.length) readAhead();
       return cache.get(file.id) ?? fetchText(file.id);
+    },
+    async readEach(files, receive) {
+      for (const [index, file] of files.entries()) {
+        if (!isAtHand(file.id)) {
+          const ids = files.slice(index, index + READ_AHEAD).map(({ id }) => id);
+          request([...new Set(ids)].filter((id) => !isAtHand(id)));
+        }
+        receive(file, cache.get(file.id) ?? (await fetchText(file.id)));
+      }
     },
     forget(file) {
       const text = file && cache.peek(file.id);
