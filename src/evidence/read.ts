@@ -73,16 +73,18 @@ function chooseRepository(settings: AuditSettings): string | undefined {
   return settings.repo ?? (!hasFiles || needsRepository(settings) ? getDefaultRepository() : undefined);
 }
 
-async function readHistory(
+interface HistoryReading extends Pick<Needs, 'shortenMessage'>, Pick<ReadingChoices, 'replay'> {
+  readonly onProgress: OnProgress | undefined;
+}
+
+export async function readHistory(
   repository: Repository,
-  { snapshot, ref = 'HEAD', from }: AuditSettings,
-  { shortenMessage }: Needs,
-  onProgress: OnProgress,
-  replay?: Replay,
+  { snapshot, ref = 'HEAD', from }: Pick<AuditSettings, 'snapshot' | 'ref' | 'from'>,
+  { shortenMessage, onProgress, replay }: HistoryReading,
 ): Promise<ReadHistory> {
   const tip = await repository.resolve(snapshot ?? ref);
   const start = from === undefined ? undefined : await repository.resolve(from);
-  const showCount = (count: number): void => onProgress(`Read ${formatCount(count, 'commit')}`);
+  const showCount = (count: number): void => onProgress?.(`Read ${formatCount(count, 'commit')}`);
   const history = await repository.history(tip, showCount, createCommitPacker(shortenMessage));
   const isPinned = snapshot !== undefined;
   return {
@@ -114,7 +116,7 @@ export async function readAllEvidence(
     const history =
       repository &&
       (await (known.findHistory?.(repository) ??
-        readHistory(repository, settings, needs, onProgress, replay)));
+        readHistory(repository, settings, { ...needs, onProgress, replay })));
     const prs =
       known.prs ??
       (await EVIDENCE.prs.read({ ...shared, git: undefined, exported: undefined, isUsed: true }));

@@ -5,14 +5,13 @@
 import { auditEvidence, parseAuditSettings, readEvidence } from '../../audit.js';
 import { pickBy } from '../../base/objects.js';
 import type { OnProgress } from '../../base/progress.js';
-import { formatCount } from '../../base/readable.js';
 import { createBoundary, parseWindow } from '../../cutoff/boundary.js';
-import { rewindHistory } from '../../cutoff/history.js';
-import type { Evidence } from '../../evidence/read.js';
+import { rewindHistory, type ReadHistory } from '../../cutoff/history.js';
+import { readHistory, type Evidence } from '../../evidence/read.js';
 import type { AuditOptions, AuditSettings } from '../../evidence/settings.js';
 import { getDefaultRepository } from '../../git/core/location.js';
 import { findRepositoryName } from '../../git/repository-name.js';
-import { withRepository, type Repository } from '../../git/repository.js';
+import { withRepository } from '../../git/repository.js';
 import { addPullRequestAttempts } from '../../inputs/attempts/evidence.js';
 import { canAllBeAttempts } from '../../inputs/attempts/pull-requests.js';
 import type { Report } from '../../model/results/report.js';
@@ -22,25 +21,22 @@ import { chooseWindow } from './window.js';
 
 const GIT_AI_NOTES = 'refs/notes/ai';
 
-/** Chooses the window, unless the user gave its start. */
-async function chooseBounds(
-  repository: Repository,
-  settings: AuditSettings,
-  onProgress?: OnProgress,
-): Promise<AuditOptions> {
-  if (settings.since !== undefined || settings.from !== undefined) return {};
-  const tip = await repository.resolve(settings.snapshot ?? settings.ref ?? 'HEAD');
-  const history = await repository.history(tip, (count) =>
-    onProgress?.(`Read ${formatCount(count, 'commit')}`),
-  );
+/** Chooses the window from the history of the branch, or of the pinned commit. */
+function chooseBounds(history: ReadHistory, settings: AuditSettings): AuditOptions {
   const window = parseWindow(settings);
-  const snapshot = rewindHistory({ ...history, isPinned: false, isBranchTip: true }, createBoundary(window));
+  const snapshot = rewindHistory(history, createBoundary(window));
   // The last whole week usually ends before the snapshot, so even a pinned commit has to be rewound to it.
-  return { ...chooseWindow(snapshot, window), ref: tip, snapshot: undefined };
+  return { ...chooseWindow(snapshot, window), ref: history.tip ?? undefined, snapshot: undefined };
 }
 
-/** Returns the settings, with those of a baseline filled in wherever the user gave none. */
-function completeSettings(options: AuditOptions, onProgress?: OnProgress): Promise<AuditSettings> {
+/**
+ * Returns the settings, with those of a baseline filled in wherever the user gave none. If the history had to be read
+ * to choose the window, it is returned too.
+ */
+function completeSettings(
+  options: AuditOptions,
+  onProgress?: OnProgress,
+): Promise<[AuditSettings, ReadHistory | undefined]> {
   const given = parseAuditSettings(options);
   const repo = given.repo ?? getDefaultRepository();
   return withRepository(repo, given.engine, async (repository) => {
@@ -53,13 +49,16 @@ function completeSettings(options: AuditOptions, onProgress?: OnProgress): Promi
       title: (await findRepositoryName(repository)) || undefined,
       notes: (await repository.hasRef(GIT_AI_NOTES)) ? GIT_AI_NOTES : undefined,
     };
-    const bounds = await chooseBounds(repository, given, onProgress);
-    return parseAuditSettings({
+    const hasStart = given.since !== undefined || given.from !== undefined;
+    const ref = given.snapshot ?? given.ref;
+    const history = hasStart ? undefined : await readHistory(repository, { ref }, { onProgress });
+    const settings = parseAuditSettings({
       ...defaults,
       ...pickBy(options, (value) => value !== undefined),
-      ...bounds,
+      ...(history && chooseBounds(history, given)),
       repo,
     });
+    return [settings, history];
   });
 }
 
@@ -88,8 +87,9 @@ export async function baselineWithRows(
   options: AuditOptions = {},
   onProgress?: OnProgress,
 ): Promise<AuditWithRows> {
-  const chosen = await completeSettings(options, onProgress);
-  const [evidence, settings] = adaptToExport(await readEvidence(chosen, onProgress), chosen, options);
+  const [chosen, history] = await completeSettings(options, onProgress);
+  const read = await readEvidence(chosen, onProgress, { findHistory: history && (async () => history) });
+  const [evidence, settings] = adaptToExport(read, chosen, options);
   onProgress?.('Computing the figures');
   const result = withRows(auditEvidence(evidence, settings), evidence, settings);
   const suggestions = await listBaselineSuggestions(result.report, settings);
