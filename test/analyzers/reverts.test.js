@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { audit, auditWithRows, explain } from '../../src/index.js';
-import { createLineage } from '../../src/model/git/lineage.js';
+import { getLineage } from '../../src/model/git/lineage.js';
 import { valuesOf } from '../support/audit.js';
 import { importHistory, newRepository } from '../support/repository.js';
 
@@ -92,7 +92,7 @@ test('a range of any history holds what its tip reaches and its base does not', 
       for (const { id, parents } of commits)
         reached.push(new Set([id, ...parents.flatMap((parent) => [...reached[parent]])]));
       const [base, tip] = [first % plan.length, second % plan.length];
-      const { listRange, position } = createLineage({
+      const { listRange, position } = getLineage({
         commits: new Map(commits.map((commit) => [commit.id, commit])),
       });
       const expected = [...reached[tip]].filter((id) => !reached[base].has(id));

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { findReverts } from '../../src/rules/reverts/reverts.js';
-import { createLineage } from '../../src/model/git/lineage.js';
+import { getLineage } from '../../src/model/git/lineage.js';
 import { auditRuns } from '../analyzers/runs/support.js';
 import { valuesOf } from '../support/audit.js';
 import { importHistory, newRepository } from '../support/repository.js';
@@ -22,7 +22,7 @@ describe('which commits a message reverts', () => {
       };
     });
     const reverts = findReverts(
-      createLineage({ commits: new Map(commits.map((commit) => [commit.id, commit])) }),
+      getLineage({ commits: new Map(commits.map((commit) => [commit.id, commit])) }),
     );
     return commits.flatMap(({ id }, index) =>
       reverts.listReverts(id).some(reverts.isInEffect) ? [index] : [],

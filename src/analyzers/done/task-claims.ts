@@ -1,6 +1,6 @@
 /** Finds each time that a task was marked done, and judges that claim by the history that follows it. */
 import { group } from 'd3-array';
-import { createLineage, type Lineage } from '../../model/git/lineage.js';
+import { getLineage, type Lineage } from '../../model/git/lineage.js';
 import type { Finding } from '../../model/results/report.js';
 import type { Snapshot } from '../../evidence/snapshot.js';
 import type { TaskEvent, TaskHistory, TaskRef } from '../../model/tasks/task.js';
@@ -86,7 +86,7 @@ function judgeClaim(
 export function findTaskClaims(snapshot: Snapshot): { claims: DoneClaim[]; setAside: SetAsideChange[] } {
   const { tasks, history, commits = [] } = snapshot;
   if (!tasks || !history) return { claims: [], setAside: [] };
-  const lineage = createLineage(history);
+  const lineage = getLineage(history);
   const reverts = findReverts(lineage);
   const facts = { lineage, reverts, workCommits: tasks.workCommits };
   const resolveKey = createKeyResolver(tasks.events);

@@ -3,7 +3,7 @@ import { isAncestor, listCommitsBetween } from '../../git/ancestry.js';
 import { readCommit } from '../../git/history.js';
 import type { Repository } from '../../git/repository.js';
 import { listFirstParentLine, type Commit, type History } from '../../model/git/commit.js';
-import { createLineage } from '../../model/git/lineage.js';
+import { getLineage } from '../../model/git/lineage.js';
 
 export interface TargetHistory {
   readonly tip: string;
@@ -16,7 +16,7 @@ export interface TargetHistory {
 }
 
 function createArrivalFinder(history: History): (id: string) => Commit | undefined {
-  const lineage = createLineage(history);
+  const lineage = getLineage(history);
   const line = listFirstParentLine(history).reverse();
   return (id) => line.find((commit) => lineage.isAncestor(id, commit.id));
 }

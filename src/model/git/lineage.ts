@@ -1,6 +1,7 @@
 /** Sorts the commits of a history, and answers questions of ancestry without asking git. */
 import { permute } from 'd3-array';
 import type { Commit, History } from './commit.js';
+import { oncePerObject } from '../../base/memoize.js';
 import { compareKeys } from '../../base/order.js';
 import type { Instant } from '../../base/time.js';
 
@@ -61,7 +62,7 @@ function sortIndexes(commits: readonly Commit[], findIndex: FindIndex): number[]
     );
 }
 
-export function createLineage<Time extends Instant>(history: History<Time>): Lineage<Time> {
+function createLineage<Time extends Instant>(history: History<Time>): Lineage<Time> {
   const unsorted = [...history.commits.values()];
   const findIndex = createIndexFinder(history, unsorted);
   const order = sortIndexes(unsorted, findIndex);
@@ -100,7 +101,10 @@ export function createLineage<Time extends Instant>(history: History<Time>): Lin
   return { commits, position, isAncestor, listRange };
 }
 
+/** Several rules need the order of one history, so it is worked out once. */
+export const getLineage = oncePerObject(createLineage);
+
 /** Sorts commits by commit time, except that no commit comes before one of its parents. */
 export function sortOldestFirst<Time extends Instant>(history: History<Time>): readonly Commit<Time>[] {
-  return createLineage(history).commits;
+  return getLineage(history).commits;
 }

@@ -3,7 +3,7 @@
  * reverted?
  */
 import { listFirstParentLine, type Commit, type History } from '../../model/git/commit.js';
-import { createLineage, type Lineage } from '../../model/git/lineage.js';
+import { getLineage, type Lineage } from '../../model/git/lineage.js';
 import { shortenId } from '../../base/readable.js';
 import type { Run } from '../../model/runs/assemble-run.js';
 import { findReverts, type Reverts } from '../reverts/reverts.js';
@@ -31,7 +31,7 @@ export function createTargetBranch(history: History | undefined): TargetBranch {
   function findRevert(ids: readonly string[], landedId: string): Revert | undefined {
     if (!history) return undefined;
     if (!index) {
-      const lineage = createLineage(history);
+      const lineage = getLineage(history);
       index = { lineage, reverts: findReverts(lineage), mainline: listFirstParentLine(history).reverse() };
     }
     const { lineage, reverts, mainline } = index;

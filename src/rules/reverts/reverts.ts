@@ -3,8 +3,9 @@
  * done gate share this rule. It cannot see a change that was undone by hand.
  */
 import { some } from 'd3-array';
+import { oncePerObject } from '../../base/memoize.js';
 import type { Commit, History } from '../../model/git/commit.js';
-import { createLineage, type Lineage } from '../../model/git/lineage.js';
+import { getLineage, type Lineage } from '../../model/git/lineage.js';
 import type { Instant } from '../../base/time.js';
 import { readRevertMessage, type RevertMessage } from './revert-messages.js';
 import { createTargetFinder } from './targets.js';
@@ -35,7 +36,7 @@ function listBroughtCommits({ id, parents }: Commit, { listRange }: Lineage, mai
   return [id, ...listRange(mainlineId, merged).map((commit) => commit.id)];
 }
 
-export function findReverts(lineage: Lineage): Reverts {
+export const findReverts = oncePerObject((lineage: Lineage): Reverts => {
   const { commits, position } = lineage;
   const messages = new Map<Commit, RevertMessage>();
   for (const commit of commits) {
@@ -88,7 +89,7 @@ export function findReverts(lineage: Lineage): Reverts {
     listReverted: () => [...revertsByTarget.keys()],
     isInEffect: (revert) => !revertedIds.has(revert),
   };
-}
+});
 
 /** Maps each commit that is still reverted to the first of its reverts that is in effect. */
 export function findStandingReverts<Time extends Instant>(
@@ -97,7 +98,7 @@ export function findStandingReverts<Time extends Instant>(
   const standing = new Map<Commit<Time>, Commit<Time>>();
   // Putting a long history in order takes time and memory, so it is not done for one that has no revert.
   if (!some(history.commits.values(), (commit) => readRevertMessage(commit))) return standing;
-  const { listReverted, listReverts, isInEffect } = findReverts(createLineage(history));
+  const { listReverted, listReverts, isInEffect } = findReverts(getLineage(history));
   for (const id of listReverted()) {
     const [commit, revert] = [id, listReverts(id).find(isInEffect) ?? ''].map((each) =>
       history.commits.get(each),

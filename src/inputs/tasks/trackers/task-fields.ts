@@ -2,10 +2,13 @@
 import * as z from 'zod';
 import { parseTime } from '../../../base/parse-time.js';
 
+/** Matches any white space but a single space, which need not be replaced. */
+const SPACING = /\s{2,}|[^\S ]/g;
+
 /** An id or a title, normalized so that rewrapping it or encoding its accents differently is not a change. */
 const label = z
   .union([z.string(), z.number()])
-  .transform((value) => String(value).normalize().trim().replace(/\s+/g, ' '));
+  .transform((value) => String(value).normalize().trim().replace(SPACING, ' '));
 
 export const taskId = label.pipe(z.string().min(1));
 
