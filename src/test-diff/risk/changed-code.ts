@@ -1,5 +1,5 @@
 /** Reads both versions of the files of a change that can hold evidence: the code under test, its data, and the tests. */
-import type { ChangedFile } from '../blobs.js';
+import { decodeFile, listBlobIds, type ChangedFile } from '../blobs.js';
 import type { ComparedChange } from '../commits.js';
 import type { PathKinds } from './path-kinds.js';
 import { isCode, type ReadCode } from './project.js';
@@ -26,7 +26,7 @@ async function readVersions(files: readonly ChangedFile[], readCode: ReadCode): 
 }
 
 export async function readChangedCode(
-  { files, diff }: ComparedChange,
+  { files, diff, load }: ComparedChange,
   readCode: ReadCode,
   kinds: PathKinds,
 ): Promise<ChangedCode> {
@@ -35,17 +35,16 @@ export async function readChangedCode(
     files.filter(({ path }) => isCode(path) && (kinds.isSource(path) || withFindings.has(path))),
     readCode,
   );
-  const data = await readVersions(
-    files.filter(({ path, before, after }) => before && after && kinds.isData(path)),
-    readCode,
-  );
+  const dataFiles = files.filter(({ path, before, after }) => before && after && kinds.isData(path));
+  const blobs = await load(listBlobIds(dataFiles));
+  const data = dataFiles.map((file) => decodeFile(file, blobs)).filter((file) => 'before' in file);
   const sources = code.filter(([{ path }]) => kinds.isSource(path));
   return {
     versions: new Map(code.map((pair) => [pair[0].path, pair])),
     sourcePaths: new Set(sources.map(([{ path }]) => path)),
     edits: new Map([
       ...listSourceEdits(sources),
-      ...data.map((pair) => [pair[0].path, compareData(pair)] as const),
+      ...data.map((file) => [file.path, compareData(file)] as const),
     ]),
   };
 }

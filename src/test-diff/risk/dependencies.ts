@@ -5,7 +5,7 @@ import { simplifyName } from '../compare/renames.js';
 import type { CodeFile, Definition } from './code/definitions.js';
 import { listWords } from './code/tokens.js';
 import { getFamily } from './project.js';
-import { getUses } from './uses.js';
+import { listUsedNames } from './uses.js';
 
 export interface Upgrade {
   /** The path of the manifest. */
@@ -51,7 +51,7 @@ export async function listUpgrades({ files, load }: ComparedChange): Promise<Upg
 export function usesPackage(definition: Definition, file: CodeFile, upgrade: Upgrade): boolean {
   const folder = upgrade.path.slice(0, upgrade.path.lastIndexOf('/') + 1);
   if (getFamily(file.path) !== upgrade.family || !file.path.startsWith(folder)) return false;
-  const used = new Set(getUses(definition).names.map(simplifyName));
+  const used = new Set(listUsedNames(definition).map(simplifyName));
   return file.imports.some((tokens) => {
     const source = tokens.find(
       ({ kind, text }) => kind === 'string' && `${text}/`.startsWith(`${upgrade.name}/`),

@@ -18,7 +18,6 @@ import { createCheckComparer, type CheckComparer } from './replacements.js';
 import { sliceCheck } from './slice.js';
 import { getDefinitionKey, type SourceEdit } from './source-edits.js';
 import { createTopicMatcher } from './topics.js';
-import { getUses } from './uses.js';
 
 export interface ReachedEdit extends SourceEdit {
   /** It is 1 for a definition that the test names, 2 for one that such a definition names, and so on. */
@@ -127,7 +126,7 @@ export async function createEvidenceGatherer(
     let [steps, count] = [0, 0];
     for await (const level of (await getFollower())(test.path, test.tokens)) {
       if (++steps === 1) subjects.push(...level.filter(({ path }) => kinds.isSource(path)));
-      count += level.filter((definition) => !getUses(definition).isContainer).length;
+      count += level.filter(({ statement }) => statement).length;
       const isNear = steps === 1 || count <= NEAREST_DEFINITIONS;
       const isPastAnEdit = reached.size > 0;
       for (const definition of level.filter(({ path }) => sourcePaths.has(path))) {
@@ -147,14 +146,14 @@ export async function createEvidenceGatherer(
     const [tests, reaches] = [await listTests(finding), new Array<Reach>()];
     for (const test of edits.size > 0 ? tests : []) reaches.push(await follow(finding, test));
     const reachedEdits = reaches.flatMap((reach) => reach.reachedEdits);
-    const newRoot = finding.after === null ? undefined : versions.get(finding.path)?.[1].root;
+    const newFile = finding.after === null ? undefined : versions.get(finding.path)?.[1];
     return {
       edits: allEdits,
       reachedEdits,
       editedNames: new Set(reachedEdits.map(({ name }) => name)),
       subjects: reaches.flatMap(({ subjects }) => subjects),
       tokens: tests.flatMap(({ tokens }) => tokens),
-      newTokens: newRoot ? sliceCheck(findStatementAt(newRoot, finding.line)) : [],
+      newTokens: newFile ? sliceCheck(findStatementAt(newFile, finding.line)) : [],
       getChecks,
       findRewrittenTest: () => findRewrittenTest(finding),
       findUpgrade: () => findUpgrade(tests),

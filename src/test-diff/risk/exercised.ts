@@ -50,10 +50,9 @@ export function findEditedTests(finding: TestFinding, [before, after]: FileVersi
   const [{ path, line }, code] = [finding, finding.before ?? ''];
   const test = finding.after === null ? undefined : findTest(before.root, finding.test);
   // A test that moved to a new file has no old version there.
-  const root =
-    finding.after === null ? before.root : before.root.children.length === 0 ? after.root : undefined;
-  const statement = root
-    ? findStatementAt(root, line)
+  const file = finding.after === null ? before : before.root.children.length === 0 ? after : undefined;
+  const statement = file
+    ? findStatementAt(file, line)
     : ((test && findCode(test, code)) ?? test ?? findCode(before.root, code));
   return statement?.parent ? [{ path, tokens: sliceCheck(statement) }] : [];
 }

@@ -7,7 +7,6 @@ import type { PathKinds } from './path-kinds.js';
 import type { Project } from './project.js';
 import { NEAREST_DEFINITIONS, type FollowCode } from './reach.js';
 import type { Rewrite } from './rewrites.js';
-import { getUses } from './uses.js';
 
 /** Whether the new check leads to each definition of the code under test that the old one named. */
 export async function keepsSubjects(
@@ -18,7 +17,7 @@ export async function keepsSubjects(
   const followCheck = (path: string, { subject }: Check): ReturnType<FollowCode> =>
     follow(
       path,
-      Array.from(collectNames(subject.full), (text) => ({ kind: 'name', text, line: 0, indent: undefined })),
+      Array.from(collectNames(subject.full), (text) => ({ kind: 'name', text })),
     );
   const [oldNames, newNames] = [collectNames(old.subject.full), collectNames(check.subject.full)];
   const missing = new Set<Definition>();
@@ -47,7 +46,7 @@ export async function findUsedUpgrade(
   let count = 0;
   for await (const level of levels) {
     const isFirst = count === 0;
-    count += level.filter((definition) => !getUses(definition).isContainer).length;
+    count += level.filter(({ statement }) => statement).length;
     if (!isFirst && count > NEAREST_DEFINITIONS) break;
     for (const definition of level.filter(({ path }) => isSource(path))) {
       const [file] = await project.read([definition.path]);

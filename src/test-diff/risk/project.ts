@@ -12,7 +12,7 @@ import { diffTrees } from '../../git/tree-diff.js';
 import type { ChangedFile, LoadBlobs } from '../blobs.js';
 import { simplifyName } from '../compare/renames.js';
 import { getModuleName, parseCodeFile, type CodeFile } from './code/definitions.js';
-import { condenseFile, listMentions } from './uses.js';
+import { listMentions } from './uses.js';
 
 /** Files of one family can use each other. */
 const FAMILIES = [
@@ -33,9 +33,8 @@ const SHARES_NAMES_IN_FOLDER = /\.(go|kts?|swift|scala)$/;
 const LAYOUT_FOLDER = /^(src|lib|main|java|kotlin|source|sources|app|pkg|include|packages|)$/;
 const TEST_HELPERS = /(help|util|common|support|shared|setup|fixture|base|conftest)[^/]*$/i;
 const MAX_FILE_BYTES = 1024 * 1024;
-/** Whole files, and condensed ones, are cached for up to this many bytes of source. */
-const WHOLE_BYTES = 1_200_000;
-const CONDENSED_BYTES = 12_000_000;
+/** Files are cached for up to this many bytes of source. */
+const CACHED_BYTES = 10_000_000;
 
 export const getFamily = (path: string): number => FAMILIES.findIndex((paths) => paths.test(path));
 export const isCode = (path: string): boolean => getFamily(path) >= 0;
@@ -47,50 +46,36 @@ export const getTestedName = (path: string): string =>
 /** Reads versions of files. A null id gives an empty file, and one that is binary or too large gives undefined. */
 export type ReadCode = (
   files: readonly (readonly [path: string, id: string | null])[],
-  options?: { readonly condensed: boolean },
 ) => Promise<(CodeFile | undefined)[]>;
 
-/** Parsed files are kept from one change to the next. Of a condensed file, only the latest version is. */
+/** The version of each file that was last read is kept from one change to the next. */
 export function createCodeReader(): (load: LoadBlobs) => ReadCode {
-  const wholeFiles = new LRUCache<string, CodeFile>({ maxSize: WHOLE_BYTES });
-  const condensedFiles = new LRUCache<string, { id: string; file: CodeFile }>({ maxSize: CONDENSED_BYTES });
+  const latest = new LRUCache<string, { id: string; file: CodeFile }>({ maxSize: CACHED_BYTES });
   const decoder = new TextDecoder();
 
-  function parse(path: string, id: string, text: string): CodeFile {
-    const file = wholeFiles.get(`${id} ${path}`) ?? parseCodeFile(path, text);
-    wholeFiles.set(`${id} ${path}`, file, { size: text.length + 1 });
-    return file;
-  }
-
-  function condense(path: string, id: string, text: string): CodeFile {
-    const file = condenseFile(wholeFiles.get(`${id} ${path}`) ?? parseCodeFile(path, text), () =>
-      parse(path, id, text),
-    );
-    condensedFiles.set(path, { id, file }, { size: text.length + 1 });
-    return file;
-  }
-
-  function findCached(path: string, id: string, condensed: boolean): CodeFile | undefined {
-    if (!condensed) return wholeFiles.get(`${id} ${path}`);
-    const latest = condensedFiles.get(path);
-    return latest?.id === id ? latest.file : undefined;
-  }
-
-  return (load) =>
-    async (files, { condensed } = { condensed: false }) => {
-      const cached = files.map(([path, id]) =>
-        id === null ? parseCodeFile(path, '') : findCached(path, id, condensed),
-      );
-      const unread = files.flatMap(([, id], index) => (cached[index] ? [] : (id ?? [])));
-      const blobs = unread.length > 0 ? await load(unread) : undefined;
-      return files.map(([path, id], index) => {
-        if (cached[index] || id === null) return cached[index];
+  return (load) => {
+    const known = new Map<string, CodeFile | undefined>();
+    return async (files) => {
+      const unread: (readonly [string, string])[] = [];
+      for (const [path, id] of files) {
+        if (known.has(`${id} ${path}`)) continue;
+        const cached = latest.get(path);
+        if (id === null) known.set(`${id} ${path}`, parseCodeFile(path, ''));
+        else if (cached?.id === id) known.set(`${id} ${path}`, cached.file);
+        else unread.push([path, id]);
+      }
+      const blobs = unread.length > 0 ? await load(unread.map(([, id]) => id)) : undefined;
+      for (const [path, id] of unread) {
         const bytes = blobs?.get(id);
         if (!bytes) throw missingObjectError(id, 'the content of a file');
-        if (bytes.length > MAX_FILE_BYTES || bytes.includes(0)) return undefined;
-        return (condensed ? condense : parse)(path, id, decoder.decode(bytes));
-      });
+        const isReadable = bytes.length <= MAX_FILE_BYTES && !bytes.includes(0);
+        const file = isReadable ? parseCodeFile(path, decoder.decode(bytes)) : undefined;
+        known.set(`${id} ${path}`, file);
+        if (file) latest.set(path, { id, file }, { size: bytes.length + 1 });
+      }
+      return files.map(([path, id]) => known.get(`${id} ${path}`));
     };
+  };
 }
 
 /** Returns a function that gives the blob id of each code file of a commit. It reads only what differs from the last. */
@@ -208,25 +193,8 @@ export function createProjectOpener(isTestFile: (path: string) => boolean): Open
     return {
       listVisible,
       listFolder: (folder) => byFolder.get(folder)?.map(({ path }) => path) ?? [],
-      async read(wanted) {
-        const readSome = (some: readonly string[], condensed: boolean): ReturnType<ReadCode> =>
-          readCode(some.flatMap(listVersions), { condensed });
-        const files = [
-          ...(await readSome(
-            wanted.filter((path) => changes.has(path)),
-            false,
-          )),
-          ...(await readSome(
-            wanted.filter((path) => !changes.has(path)),
-            true,
-          )),
-        ];
-        const byPath = group(
-          files.filter((file) => file !== undefined),
-          ({ path }) => path,
-        );
-        return wanted.flatMap((path) => byPath.get(path) ?? []);
-      },
+      read: async (wanted) =>
+        (await readCode(wanted.flatMap(listVersions))).filter((file) => file !== undefined),
     };
   };
 }

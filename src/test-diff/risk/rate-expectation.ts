@@ -46,8 +46,8 @@ function findDistantLiteral(
     if (subjects.length === 0 && removed.length === 0) return gains(edit, gained);
     return loses(edit, lost) && (added.length === 0 || gains(edit, added));
   });
-  const hasOldLiteral = ({ tokens }: Definition): boolean =>
-    listLiteralWords(tokens).some((word) => lost.includes(word));
+  const hasOldLiteral = ({ getTokens }: Definition): boolean =>
+    listLiteralWords(getTokens()).some((word) => lost.includes(word));
   return found && !subjects.some(hasOldLiteral) ? found : undefined;
 }
 

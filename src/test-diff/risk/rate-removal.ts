@@ -7,7 +7,6 @@ import { listNames } from './code/tokens.js';
 import type { Evidence, ReachedEdit } from './evidence.js';
 import { addsFailure, describeEdited, high, low, medium, NOTHING_CHANGED } from './rate.js';
 import { listTopics } from './topics.js';
-import { getUses } from './uses.js';
 
 /** Less than this many tokens is a dropped condition or a stubbed function, rather than a feature that was taken out. */
 const MIN_FEATURE_TOKENS = 30;
@@ -25,7 +24,7 @@ function findRemovedSubject(
   const isInTitle = ({ name }: { readonly name: string }): boolean =>
     name.length > 3 && title.includes(simplifyName(name));
   // Deleting a helper that the test happens to use does not excuse it, if what it is named for stays.
-  const isNamedForOther = subjects.some((subject) => isInTitle(subject) && !getUses(subject).isContainer);
+  const isNamedForOther = subjects.some((subject) => isInTitle(subject) && subject.statement);
   return removed.find(isInTitle) ?? (isNamedForOther ? undefined : removed[0]);
 }
 

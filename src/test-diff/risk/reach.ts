@@ -14,7 +14,8 @@ import {
 } from './code/definitions.js';
 import { listNames, type Token } from './code/tokens.js';
 import type { Project } from './project.js';
-import { getUses, listLiveNames } from './uses.js';
+import { isTest } from './slice.js';
+import { listLiveNames, listUsedNames } from './uses.js';
 
 /**
  * A few steps from any test, its names lead to most of a project. So beyond this many definitions, an edit counts only
@@ -81,7 +82,7 @@ async function createIndex(project: Project, changedSources: ReadonlySet<string>
         const { name, label } = definition;
         if (label !== undefined) appendTo(byLabel, label, definition);
         // A route is named for its application, but a test that uses the application does not call every route.
-        if (label === undefined || !getUses(definition).startsWithName) appendTo(byName, name, definition);
+        if (label === undefined || !definition.text.startsWith(name)) appendTo(byName, name, definition);
       }
     }
     return paths.flatMap((path) => filesByPath.get(path) ?? []);
@@ -132,8 +133,8 @@ export async function createCodeFollower(
   let visits = 0;
 
   /** Dead code could be added to a changed file to make an edit look related, so it is not followed there. */
-  const listUsedNames = (definition: Definition): readonly string[] =>
-    changedSources.has(definition.path) ? listLiveNames(definition) : getUses(definition).names;
+  const listFollowedNames = (definition: Definition): readonly string[] =>
+    changedSources.has(definition.path) ? listLiveNames(definition) : listUsedNames(definition);
 
   return async function* (testPath, tokens) {
     const [seen, seenPaths, unresolved] = [new Set<Definition>(), new Set<string>(), new Set<string>()];
@@ -165,13 +166,14 @@ export async function createCodeFollower(
         ...new Set([...named, ...named.flatMap(({ implicitMembers }) => implicitMembers)]),
       ].filter(
         (definition) =>
-          !seen.has(definition) && !(definition.path === testPath && getUses(definition).isTest),
+          !seen.has(definition) &&
+          !(definition.path === testPath && definition.statement && isTest(definition.statement)),
       );
       for (const definition of level) seen.add(definition);
       visits += level.length;
       yield level;
       if (step + 1 < MAX_STEPS)
-        users = level.map((definition) => ({ path: definition.path, names: listUsedNames(definition) }));
+        users = level.map((definition) => ({ path: definition.path, names: listFollowedNames(definition) }));
     }
   };
 }

@@ -1,12 +1,13 @@
 /** Picks out the code of a test that leads up to a check, so that what its other checks call is no evidence for it. */
 import { oncePerObject } from '../../base/memoize.js';
-import { listAncestors, listStatements, type Statement } from './code/statements.js';
+import { listAncestors, type Statement } from './code/statements.js';
 import { isSign, listNames, toShape, type Token } from './code/tokens.js';
 
 const ASSERTION =
   /^(await |return )?(\$?(self|this|t|s) (\.|- >) )?(assert|expect|verify|require \.|should|refute|XCT|EXPECT_|ASSERT_|REQUIRE|CHECK|Assert)|^t \. (equal|same|ok|is|deepEqual|strictSame|match)/;
 const TEST_START =
   /^(await )?(Deno \. |t \. |RSpec \. )?([fx]?(it|test|describe|context)|specify|scenario|suite|Run|It|TEST\w*) (\. \w+ )*[("{A-Z]|^(\w+ )*?(def|func|fn|fun|function|void|Task) (\( [^)]*\) )?_?[Tt]est/;
+const SUITE = /\b([fx]?(describe|context)|suite|class)\b/;
 const TEST_ATTRIBUTE = /(@|\[) (\w+ : : )?(\w*Test|test|rstest|Fact|Theory|TestMethod|TestCase)\b/;
 const SETUP = /^(\w+ )*?(before\w*|setUp\w*|setup\w*|SetUp\w*|let|subject)\b|^(@|\[) (Before|SetUp)/;
 const FUNCTION =
@@ -16,14 +17,8 @@ const ASSIGNED = /^(?:if )?([^(="]*?)(?:: )?=(?! [=>])|^(?:let|subject) (?:! )?\
 const getHead = ({ head }: Statement): string => toShape(head, 40);
 
 export function isTest(statement: Statement): boolean {
-  const tokens = statement.getTokens();
-  const attributes = tokens.slice(
-    0,
-    Math.max(
-      0,
-      tokens.findIndex((token) => token === statement.head[0]),
-    ) + 3,
-  );
+  const tokens = statement.getTokens(100);
+  const attributes = tokens.slice(0, tokens.findIndex((token) => token === statement.head[0]) + 3);
   return TEST_START.test(getHead(statement)) || TEST_ATTRIBUTE.test(toShape(attributes));
 }
 
@@ -69,7 +64,7 @@ export function sliceCheck(line: Statement): Token[] {
       const isWanted = (assigned?.[1] ?? assigned?.[2] ?? '')
         .split(' ')
         .some((name) => wanted.has(name) && !/^(err|const|let|var|_)$/.test(name));
-      const isSetup = !assigned && SETUP.test(toShape(statement.getTokens().slice(0, 10)));
+      const isSetup = !assigned && SETUP.test(toShape(statement.getTokens(10), 10));
       const isStep = !assigned && !FUNCTION.test(head) && !isTest(statement) && !isCheck(statement);
       // A call that is handed something of the check's may change it, whatever it is assigned to.
       const isUse =
@@ -108,13 +103,16 @@ export function findTest(root: Statement, name: string): Statement | undefined {
       (head.find(({ kind }) => kind === 'string') ?? head[head.findIndex((token) => isSign(token, '(')) - 1])
         ?.text ?? '',
     );
-  const scored = listStatements(root)
+  // The body of another test is not searched.
+  const listCandidates = (outer: Statement): Statement[] =>
+    outer.children.flatMap((inner) =>
+      isTest(inner) && !wanted.includes(getTitle(inner)) && !SUITE.test(getHead(inner))
+        ? []
+        : [inner, ...listCandidates(inner)],
+    );
+  const scored = listCandidates(root)
     .filter(
-      (statement) =>
-        statement.parent &&
-        getTitle(statement) !== '' &&
-        wanted.includes(getTitle(statement)) &&
-        isTest(statement),
+      (statement) => getTitle(statement) !== '' && wanted.includes(getTitle(statement)) && isTest(statement),
     )
     .map((statement) => ({
       statement,
@@ -132,13 +130,7 @@ export function findTest(root: Statement, name: string): Statement | undefined {
 /** Finds the innermost statement under `outer` that holds the start of a finding's code. */
 export function findCode(outer: Statement, code: string): Statement | undefined {
   const wanted = toComparable(code.split(/ with /)[0] ?? '').slice(0, 80);
-  const holdsCode = (statement: Statement): boolean =>
-    toComparable(
-      statement
-        .getTokens()
-        .map(({ text }) => text)
-        .join(''),
-    ).includes(wanted);
+  const holdsCode = (statement: Statement): boolean => toComparable(statement.text).includes(wanted);
   const descend = (statement: Statement): Statement => {
     const inner = statement.children.find(holdsCode);
     return inner ? descend(inner) : statement;

@@ -2,11 +2,11 @@
 import { oncePerObject } from '../../base/memoize.js';
 import { groupedBy, subtractItems } from '../../base/order.js';
 import { pairByKey, pairByScore, startPairing } from '../compare/pairing.js';
-import { lazy } from '../syntax/cache.js';
+import type { ChangedText } from '../compare/renames.js';
 import { measureOverlap } from '../syntax/contents.js';
 import { describeBehaviour, listLiveTokens, listOutputTokens } from './code/behaviour.js';
 import type { CodeFile, Definition } from './code/definitions.js';
-import { listLiteralWords, listNames, listWords, type Token } from './code/tokens.js';
+import { getLexer, listLiteralWords, listNames, listWords, tokenize, type Token } from './code/tokens.js';
 
 export interface SourceEdit {
   readonly path: string;
@@ -71,17 +71,13 @@ function listGroups(files: readonly CodeFile[]): Group[] {
   }));
 }
 
-function isWrittenTheSame(before: Group, after: Group): boolean {
-  return (
-    before.definitions.length === after.definitions.length &&
-    before.definitions.every(({ tokens }, position) => {
-      const others = after.definitions[position]?.tokens;
-      return (
-        tokens.length === others?.length && tokens.every(({ text }, index) => text === others[index]?.text)
-      );
-    })
-  );
-}
+const isWrittenTheSame = (before: Group, after: Group): boolean =>
+  before.definitions.length === after.definitions.length &&
+  before.definitions.every(({ text }, position) => text === after.definitions[position]?.text);
+
+/** Whether the code of a file has a name or a string. Its comments and imports do not count. */
+const hasText = ({ definitions }: CodeFile, wanted: string): boolean =>
+  definitions.some(({ text, getTokens }) => text.includes(wanted) && listTexts(getTokens()).includes(wanted));
 
 /** Pairs the two versions of each definition, and leaves out those that are written the same. */
 function pairGroups(files: readonly FileVersions[]): GroupPair[] {
@@ -143,18 +139,14 @@ export function listSourceEdits(files: readonly FileVersions[]): Map<string, Sou
     ),
     ...files.flatMap(([before, after]) => subtractItems(listImported(after), listImported(before))),
   ]);
-  const remaining = new Map(
-    files.map(([, { path, definitions }]) => [
-      path,
-      lazy(() => new Set(definitions.flatMap(({ tokens }) => listTexts(tokens)))),
-    ]),
-  );
+  const newFiles = new Map(files.map(([, after]) => [after.path, after]));
   return new Map(
     edited.map(({ key, path, name, kind, oldTokens, newTokens }): [string, SourceEdit] => {
       const lost = subtractItems(listTexts(oldTokens), listTexts(newTokens)).filter(
         (text) => !gained.has(text),
       );
       const [oldLiterals, newLiterals] = [listLiteralWords(oldTokens), listLiteralWords(newTokens)];
+      const newFile = newFiles.get(path);
       const edit = {
         path,
         name,
@@ -165,8 +157,8 @@ export function listSourceEdits(files: readonly FileVersions[]): Map<string, Sou
         removedLiterals: new Set(subtractItems(oldLiterals, newLiterals)),
         addedNames: new Set(subtractItems(listNames(newTokens), listNames(oldTokens))),
         lost,
-        vanished: lost.filter((text) => !remaining.get(path)?.().has(text)),
-        isFileDeleted: kind === 'removed' && remaining.get(path)?.().size === 0,
+        vanished: [...new Set(lost)].filter((text) => !newFile || !hasText(newFile, text)),
+        isFileDeleted: kind === 'removed' && newFile?.definitions.length === 0,
       };
       return [key, edit];
     }),
@@ -174,10 +166,12 @@ export function listSourceEdits(files: readonly FileVersions[]): Map<string, Sou
 }
 
 /** A data file has no definitions, so its edit says only which words changed. */
-export function compareData([before, after]: FileVersions): SourceEdit {
-  const [oldWords = [], newWords = []] = [before, after].map(({ root }) =>
-    root.getTokens().flatMap(({ text }) => listWords(text)),
-  );
+export function compareData({ path, before, after }: ChangedText): SourceEdit {
+  const listOwnWords = (text: string, other: string): string[] =>
+    subtractItems(text.split('\n'), other.split('\n'))
+      .flatMap((line) => tokenize(getLexer(path), line))
+      .flatMap((token) => listWords(token.text));
+  const [oldWords, newWords] = [listOwnWords(before, after), listOwnWords(after, before)];
   const [addedLiterals, removedLiterals] = [
     new Set(subtractItems(newWords, oldWords)),
     new Set(subtractItems(oldWords, newWords)),
@@ -190,5 +184,5 @@ export function compareData([before, after]: FileVersions): SourceEdit {
     vanished: [],
     isFileDeleted: false,
   };
-  return { ...nothing, path: before.path, name: '', kind: 'changed', addedLiterals, removedLiterals };
+  return { ...nothing, path, name: '', kind: 'changed', addedLiterals, removedLiterals };
 }

@@ -38,7 +38,8 @@ function listIdleStatements(statement: Statement, names: readonly string[]): Sta
 }
 
 /** Lists the tokens of a definition, without the statements that do nothing. */
-export const listLiveTokens = oncePerObject(({ statement, tokens }: Definition): readonly Token[] => {
+export const listLiveTokens = oncePerObject(({ statement, getTokens }: Definition): readonly Token[] => {
+  const tokens = getTokens();
   if (!statement) return tokens;
   const idle = new Set(
     listIdleStatements(statement, listNames(tokens)).flatMap((inner) => inner.getTokens()),

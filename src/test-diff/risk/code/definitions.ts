@@ -11,7 +11,9 @@ export interface Definition {
   readonly owner: Definition | undefined;
   /** It is undefined for a class or the like, whose members are definitions of their own. */
   readonly statement: Statement | undefined;
-  readonly tokens: readonly Token[];
+  /** It is the same for two versions that are written alike, so they need not be split into tokens. */
+  readonly text: string;
+  readonly getTokens: () => readonly Token[];
   /** Whether it is used through an object, as a method is. */
   readonly isMember: boolean;
   /** Its members that take effect wherever it is used, such as a constructor or the fields of a record. */
@@ -28,6 +30,7 @@ export interface Alias {
 
 export interface CodeFile {
   readonly path: string;
+  readonly text: string;
   readonly root: Statement;
   readonly definitions: readonly Definition[];
   /** The tokens of each statement that imports something. */
@@ -111,8 +114,10 @@ function listAliases(imports: CodeFile['imports']): Map<string, Alias> {
   );
 }
 
-function isImport(head: string, tokens: readonly Token[]): boolean {
-  const isList = /^(export|const) \{/.test(head) && /\} (from|= require \() "/.test(toShape(tokens, 400));
+function isImport(head: string, statement: Statement): boolean {
+  const isList =
+    /^(export|const) \{/.test(head) &&
+    /\} (from|= require \() "/.test(toShape(statement.getTokens(400), 400));
   return isList || IMPORT.test(`${head} `);
 }
 
@@ -126,8 +131,9 @@ function findName(path: string, statement: Statement, head: string, isAtTop: boo
 }
 
 /** Only a decorator, a call at the top of a file and a command's `Use` field register something under a string. */
-function findLabel(tokens: readonly Token[]): string | undefined {
-  const start = tokens.slice(0, 16);
+function findLabel(statement: Statement, head: string): string | undefined {
+  if (!statement.text.startsWith('@') && !/^(var |[\w$]+ \. )/.test(head)) return undefined;
+  const start = statement.getTokens(16).slice(0, 16);
   const registers = /^(@ [\w. ]+\( "|[\w$]+( \. [\w$]+)+ \( "|var .* Use : ")/.test(toShape(start));
   return registers ? toLabel(start.find(({ kind }) => kind === 'string')?.text ?? '') : undefined;
 }
@@ -143,28 +149,21 @@ export function parseCodeFile(path: string, text: string): CodeFile {
     owner: Definition | undefined,
     isInRecord: boolean,
   ): void {
-    const [allTokens, [firstMember]] = [statement.getTokens(), statement.children];
     const isDefault = DEFAULT_EXPORT.test(head);
-    const container =
-      firstMember &&
-      (matchName(CONTAINERS, head) ?? (isDefault && /[=t] \{$/.test(head) ? 'default' : undefined));
+    const opened =
+      matchName(CONTAINERS, head) ?? (isDefault && /[=t] \{$/.test(head) ? 'default' : undefined);
+    const container = opened && statement.children.length > 0 ? opened : undefined;
     const name = container ?? findName(path, statement, head, !owner);
-    const label = findLabel(allTokens);
-    const memberStart = firstMember?.getTokens()[0];
     const definition: Definition = {
       path,
       name: name ?? '',
       owner,
       statement: container ? undefined : statement,
-      tokens: container
-        ? allTokens.slice(
-            0,
-            allTokens.findIndex((token) => token === memberStart),
-          )
-        : allTokens,
+      text: text.slice(statement.start, container ? statement.children[0]?.start : statement.end),
+      getTokens: () => (container ? statement.getOpeningTokens() : statement.getTokens()),
       isMember: owner !== undefined || head.startsWith('func ('),
       implicitMembers: [],
-      label,
+      label: findLabel(statement, head),
     };
     // A namespace is opened in many files, and naming it runs none of them.
     if (!NAMESPACE.test(head)) definitions.push(definition);
@@ -175,19 +174,20 @@ export function parseCodeFile(path: string, text: string): CodeFile {
       !head.includes('= >');
     if (!name || name === owner?.name || CALLED_WITHOUT_NAME.test(name) || isField)
       owner?.implicitMembers.push(definition);
-    if (container) addMembers(statement, definition, RECORD.test(head) || allTokens[1]?.text === 'dataclass');
+    if (container)
+      addMembers(statement, definition, RECORD.test(head) || statement.text.startsWith('@dataclass'));
   }
 
   function addMembers({ children }: Statement, owner: Definition | undefined, isRecord: boolean): void {
     for (const statement of children) {
-      const [head, tokens] = [getHeadShape(statement), statement.getTokens()];
-      if (tokens[0]?.text === '#' && INLINE_TESTS.test(toShape(tokens, 30))) continue;
-      if (isImport(head, tokens)) imports.push(tokens);
+      if (statement.text.startsWith('#') && INLINE_TESTS.test(toShape(statement.getTokens(30), 30))) continue;
+      const head = getHeadShape(statement);
+      if (isImport(head, statement)) imports.push(statement.getTokens());
       else if (NAMELESS_CONTAINER.test(head)) addMembers(statement, owner, false);
       else addDefinition(statement, head, owner, isRecord);
     }
   }
 
   addMembers(root, undefined, false);
-  return { path, root, definitions, imports, getAliases: lazy(() => listAliases(imports)) };
+  return { path, text, root, definitions, imports, getAliases: lazy(() => listAliases(imports)) };
 }

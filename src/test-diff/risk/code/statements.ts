@@ -1,90 +1,107 @@
 /** Nests the lines of a file by their brackets and indentation. That is enough to find functions and tests. */
-import { toShape, tokenize, type Token } from './tokens.js';
-
-/** A line, with the lines that are nested under it. The root stands for the file, and has no line of its own. */
-export interface Statement {
-  /** The tokens of its first line, without the decorators and attributes above that. */
-  readonly head: readonly Token[];
-  readonly parent: Statement | undefined;
-  readonly children: readonly Statement[];
-  /** Returns all its tokens, from its decorators to its closing bracket. */
-  readonly getTokens: () => readonly Token[];
-}
-
-interface OpenStatement extends Statement {
-  readonly children: Statement[];
-  readonly depth: number;
-  readonly indent: number;
-  end: number;
-}
+import { getLineTokens, scanFile, type Line, type ScannedFile } from './lines.js';
+import { toShape, type Token } from './tokens.js';
 
 /** Deeper lines are not told apart. This bounds every walk of the tree. */
 const MAX_NESTING = 60;
 const DECORATOR = /^(@ (?!\w+ (=|<|\| \|)|interface )|# \[|\[ [A-Z])/;
-const CONTINUATION = /^([)\]{}]|(end|else|elif|elsif|except|finally|rescue|ensure|where)\b)/;
+const CONTINUATION = /[)\]{}]|(end|else|elif|elsif|except|finally|rescue|ensure|where)\b/y;
 
-function getDepthChange({ kind, text }: Token): number {
-  if (kind !== 'sign') return 0;
-  return text === '(' || text === '[' || text === '{'
-    ? 1
-    : text === ')' || text === ']' || text === '}'
-      ? -1
-      : 0;
+/** A line such as `}` or `else {` belongs to the statement above it, and so do the lines that follow it. */
+function isContinuation({ text }: ScannedFile, { start }: Line): boolean {
+  CONTINUATION.lastIndex = start;
+  return CONTINUATION.test(text);
 }
 
-function* splitLines(tokens: readonly Token[]): Generator<{ start: number; head: Token[] }> {
-  for (let [start, end] = [0, 1]; start < tokens.length; end++) {
-    if (end < tokens.length && tokens[end]?.indent === undefined) continue;
-    yield { start, head: tokens.slice(start, end) };
-    start = end;
+function isInside(file: ScannedFile, line: Line | undefined, outer: Line): boolean {
+  if (line?.depth !== outer.depth) return !!line && line.depth > outer.depth;
+  return line.indent > outer.indent || (line.indent === outer.indent && isContinuation(file, line));
+}
+
+/** Positions in the list of a file's lines. Decorators and attributes stand between `first` and `head`. */
+interface LineRange {
+  readonly first: number;
+  readonly head: number;
+  readonly end: number;
+}
+
+/**
+ * A line, with the lines that are nested under it. The root stands for the file, and has no line of its own. Its tokens
+ * and its children are worked out when they are first asked for.
+ */
+export class Statement {
+  readonly parent: Statement | undefined;
+  readonly #file: ScannedFile;
+  readonly #range: LineRange;
+  #children: readonly Statement[] | undefined;
+
+  constructor(file: ScannedFile, range: LineRange, parent: Statement | undefined) {
+    this.#file = file;
+    this.#range = range;
+    this.parent = parent;
+  }
+
+  /** The tokens of its first line, without the decorators and attributes above that. */
+  get head(): readonly Token[] {
+    return getLineTokens(this.#file, this.#range.head);
+  }
+
+  get children(): readonly Statement[] {
+    return (this.#children ??= listAncestors(this).length > MAX_NESTING ? [] : this.#listChildren());
+  }
+
+  /** Where it starts in the text of its file. */
+  get start(): number {
+    return this.#file.lines[this.#range.first]?.start ?? 0;
+  }
+
+  get end(): number {
+    return this.#file.lines[this.#range.end - 1]?.end ?? 0;
+  }
+
+  get text(): string {
+    return this.#file.text.slice(this.start, this.end);
+  }
+
+  /** Returns its tokens, from its decorators to its closing bracket, or only as many lines as give `count` of them. */
+  getTokens(count = Infinity): readonly Token[] {
+    return this.#listTokens(this.#range.end, count);
+  }
+
+  /** Returns its tokens up to its first child. */
+  getOpeningTokens(): readonly Token[] {
+    const [child] = this.children;
+    return this.#listTokens(child ? child.#range.first : this.#range.end, Infinity);
+  }
+
+  #listTokens(end: number, count: number): Token[] {
+    const tokens: Token[] = [];
+    for (let index = this.#range.first; index < end && tokens.length < count; index++)
+      for (const token of getLineTokens(this.#file, index)) tokens.push(token);
+    return tokens;
+  }
+
+  #listChildren(): Statement[] {
+    const [file, children] = [this.#file, new Array<Statement>()];
+    let followsDecorator = false;
+    for (let head = this.#range.head + 1, end = head + 1; head < this.#range.end; head = end++) {
+      const line = file.lines[head];
+      if (!line) break;
+      const continues = isContinuation(file, line);
+      while (!continues && end < this.#range.end && isInside(file, file.lines[end], line)) end++;
+      const above = followsDecorator && !continues ? children.pop() : undefined;
+      const child = new Statement(file, { first: above ? above.#range.first : head, head, end }, this);
+      // A line that only closes brackets is no statement.
+      if (!continues || (line.end - line.start > 2 && child.head.length > 2)) children.push(child);
+      followsDecorator = '@#['.includes(file.text.charAt(line.start)) && isDecorator(child);
+    }
+    return children;
   }
 }
 
 export function parseStatements(path: string, text: string): Statement {
-  const tokens = tokenize(path, text);
-  // If the brackets do not add up, some were read from text such as a heredoc, and only the indentation is used.
-  const isBalanced = tokens.reduce((depth, token) => depth + getDepthChange(token), 0) === 0;
-  const root: Omit<Statement, 'children'> & Pick<OpenStatement, 'children'> = {
-    head: [],
-    parent: undefined,
-    children: [],
-    getTokens: (): Token[] => tokens,
-  };
-  const open: OpenStatement[] = [];
-  let [depth, decoratorStart]: [number, number | undefined] = [0, undefined];
-  for (const { start, head } of splitLines(tokens)) {
-    const indent = head[0]?.indent ?? 0;
-    const continues = CONTINUATION.test(toShape(head, 1));
-    const isInside = (outer: OpenStatement): boolean =>
-      depth === outer.depth
-        ? indent > outer.indent || (continues && indent === outer.indent)
-        : depth > outer.depth;
-    let firstToken = start;
-    for (let last = open.at(-1); last && (!isInside(last) || open.length > MAX_NESTING); last = open.at(-1)) {
-      open.pop();
-      last.end = start;
-      decoratorStart = isDecorator(last) ? start - last.getTokens().length : undefined;
-    }
-    const parent = open.at(-1) ?? root;
-    if (decoratorStart !== undefined && !continues) [firstToken] = [decoratorStart, parent.children.pop()];
-    decoratorStart = undefined;
-    const getTokens = (): Token[] => tokens.slice(firstToken, statement.end);
-    const statement: OpenStatement = {
-      head,
-      parent,
-      children: [],
-      getTokens,
-      depth,
-      indent,
-      end: tokens.length,
-    };
-    // A line such as `}` or `else {` belongs to the statement above it, and so do the lines that follow it.
-    if (!continues || head.length > 2) parent.children.push(statement);
-    if (!continues) open.push(statement);
-    else statement.end = start + head.length;
-    if (isBalanced) depth += head.reduce((change, token) => change + getDepthChange(token), 0);
-  }
-  return root;
+  const file = scanFile(path, text);
+  return new Statement(file, { first: 0, head: -1, end: file.lines.length }, undefined);
 }
 
 /** A line that holds a decorator and also the start of what it decorates is no mere decorator. */
@@ -113,8 +130,13 @@ export function listAncestors(statement: Statement | undefined): Statement[] {
   return statement ? [statement, ...listAncestors(statement.parent)] : [];
 }
 
-/** Finds the innermost statement that holds a line. */
-export function findStatementAt(outer: Statement, line: number): Statement {
-  const inner = outer.children.findLast((child) => (child.getTokens()[0]?.line ?? 0) <= line);
-  return inner && (inner.getTokens().at(-1)?.line ?? 0) >= line ? findStatementAt(inner, line) : outer;
+/** Finds the innermost statement that holds a line, which is counted from 1. */
+export function findStatementAt({ root, text }: { root: Statement; text: string }, line: number): Statement {
+  const lineEnd = text.split('\n', line).join('\n').length;
+  const lineStart = text.lastIndexOf('\n', lineEnd - 1) + 1;
+  const descend = (outer: Statement): Statement => {
+    const inner = outer.children.findLast(({ start }) => start <= lineEnd);
+    return inner && inner.end >= lineStart ? descend(inner) : outer;
+  };
+  return descend(root);
 }

@@ -4,9 +4,16 @@ export interface Token {
   readonly kind: 'name' | 'string' | 'number' | 'sign';
   /** For a string, this is what stands between its quotes. */
   readonly text: string;
-  readonly line: number;
-  /** The indentation, if the token is the first of its line. */
-  readonly indent: number | undefined;
+}
+
+/** The patterns by which the code of one language is read. */
+export interface Lexer {
+  /** Matches a token or a comment. */
+  readonly token: RegExp;
+  /** Matches at a position, up to the next token. */
+  readonly gap: RegExp;
+  /** Matches at a position, up to the next bracket or line break that is outside strings and comments. */
+  readonly plainCode: RegExp;
 }
 
 const HASH_COMMENT = String.raw`#.*`;
@@ -17,12 +24,18 @@ const quote = (mark: string, excluded = String.raw`\n`): string =>
 const SHORT_STRING = `${quote('"')}|${quote("'")}`;
 /** A slash starts a regular expression only where a value can start. */
 const PATTERN = String.raw`(?<=(?:[=(,:!&|?~]|return) ?)/(?:\\.|\[(?:\\.|[^\]\\\n]){0,200}\]|[^/\\[\n]){1,500}/`;
-const RUST_STRING = String.raw`r#+"[^]*?(?:"#+|$(?![^]))|${quote('"', '')}|'(?:\\.[^'\n]{0,8}|[^'\\\n])'`;
+const RUST_STRING = String.raw`(?<=\br)#+"[^]*?(?:"#+|$(?![^]))|${quote('"', '')}|'(?:\\.[^'\n]{0,8}|[^'\\\n])'`;
 
-const createLexer = (comment: string, string: string): RegExp =>
-  new RegExp(String.raw`(${comment})|(${string})|(\d[\w]*(?:\.\d\w*)*)|([\p{L}_$][\p{L}\p{N}_$]*)|\S`, 'gu');
+const createLexer = (comment: string, string: string): Lexer => ({
+  token: new RegExp(
+    String.raw`(${comment})|(${string})|(\d[\w]*(?:\.\d\w*)*)|([\p{L}_$][\p{L}\p{N}_$]*)|\S`,
+    'gu',
+  ),
+  gap: new RegExp(String.raw`(?:\s+|${comment})*`, 'y'),
+  plainCode: new RegExp(String.raw`(?:[\w \t.,:]+|${comment}|${string}|[^\n()[\]{}])*`, 'y'),
+});
 
-const LEXERS: readonly (readonly [paths: RegExp, lexer: RegExp])[] = [
+const LEXERS: readonly (readonly [paths: RegExp, lexer: Lexer])[] = [
   [
     /\.(pyi?|sh|bash|bats|exs?|pl|pm|r|jl|ya?ml|toml)$/i,
     createLexer(HASH_COMMENT, `${LONG_STRING}|${SHORT_STRING}`),
@@ -41,28 +54,21 @@ const LEXERS: readonly (readonly [paths: RegExp, lexer: RegExp])[] = [
 ];
 const DEFAULT_LEXER = createLexer(SLASH_COMMENT, `${LONG_STRING}|${SHORT_STRING}`);
 
-const QUOTES = /^(?:r#+"|"""|'''|["'`/])|(?:"#+|"""|'''|["'`/])$/g;
+const QUOTES = /^(?:#+"|"""|'''|["'`/])|(?:"#+|"""|'''|["'`/])$/g;
 
-export function tokenize(path: string, text: string): Token[] {
-  const lexer = LEXERS.find(([paths]) => paths.test(path))?.[1] ?? DEFAULT_LEXER;
+export const getLexer = (path: string): Lexer =>
+  LEXERS.find(([paths]) => paths.test(path))?.[1] ?? DEFAULT_LEXER;
+
+export function tokenize({ token: pattern }: Lexer, text: string): Token[] {
   const tokens: Token[] = [];
-  let [line, lineStart, nextBreak, lastEnd] = [1, 0, text.indexOf('\n'), -1];
-  lexer.lastIndex = 0;
-  for (let match = lexer.exec(text); match; match = lexer.exec(text)) {
-    const { 0: written, 1: comment, 2: string, 3: number, 4: name, index } = match;
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const { 0: written, 1: comment, 2: string, 3: number, 4: name } = match;
     if (comment !== undefined) continue;
-    while (nextBreak >= 0 && nextBreak < index) {
-      line += 1;
-      lineStart = nextBreak + 1;
-      nextBreak = text.indexOf('\n', lineStart);
-    }
     tokens.push({
       kind: string ? 'string' : number ? 'number' : name ? 'name' : 'sign',
       text: string ? string.replace(QUOTES, '').replaceAll('\r', '') : written,
-      line,
-      indent: lastEnd < lineStart ? index - lineStart : undefined,
     });
-    lastEnd = index + written.length;
   }
   return tokens;
 }
