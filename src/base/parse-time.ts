@@ -3,7 +3,7 @@
  * the host's zone and locale are never used.
  */
 import { millisecondsInDay, millisecondsInHour, millisecondsInMinute } from 'date-fns/constants';
-import { getUtcMidnight, getZoneOffset, MAX_OFFSET_MS } from './calendar.js';
+import { getZoneOffset, MAX_OFFSET_MS } from './calendar.js';
 import { invalid, tryOrUndefined } from './errors.js';
 import { memoize } from './memoize.js';
 import { splitTimeText, type DateOrder, type DateParts, type TimeParts } from './time-spellings.js';
@@ -111,8 +111,10 @@ export function checkZone(tz: string): string {
 
 /** Midnight UTC on the date, or NaN if the calendar has no such day. Years before 1900 are not accepted. */
 function getMidnight({ year, month, day }: DateParts): number {
-  const pad = (part: number): string => String(part).padStart(2, '0');
-  return year >= 1900 ? getUtcMidnight(`${year}-${pad(month)}-${pad(day)}`) : NaN;
+  const midnight = new Date(Date.UTC(year, month - 1, day));
+  // A day or a month that does not exist spills over into the next.
+  const exists = midnight.getUTCMonth() === month - 1 && midnight.getUTCDate() === day;
+  return year >= 1900 && exists ? midnight.getTime() : NaN;
 }
 
 /**
@@ -192,18 +194,24 @@ export function parseBound(text: string, tz: string, edge: 'start' | 'end'): Ins
 
 const ISO_UTC_TIME = /^2\d{3}-\d\d-\d\dT(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?Z$/;
 
+const readTwoDigits = (text: string, at: number): number =>
+  (text.charCodeAt(at) - 48) * 10 + text.charCodeAt(at + 1) - 48;
+
+/** Takes a date as one number, such as 20260714, which is quicker to look up than a text. */
+const getMidnightOfNumber = memoize((date: number) =>
+  getMidnight({ year: Math.floor(date / 10_000), month: Math.floor(date / 100) % 100, day: date % 100 }),
+);
+
 /**
  * The fast path for the form that GitHub and most logs write, `2026-07-14T09:29:00Z`. Any other text gives
  * NaN. Even `Date.parse` would make the audit of a large export about a tenth slower.
  */
 function parseIsoUtcTime(text: string): number {
   if (!ISO_UTC_TIME.test(text)) return NaN;
-  const digit = (at: number): number => text.charCodeAt(at) - 48;
-  const twoDigits = (at: number): number => digit(at) * 10 + digit(at + 1);
-  const seconds = (twoDigits(11) * 60 + twoDigits(14)) * 60 + twoDigits(17);
-  return (
-    getUtcMidnight(text.slice(0, 10)) + seconds * 1000 + (text[19] === '.' ? Number(text.slice(20, 23)) : 0)
-  );
+  const year = readTwoDigits(text, 0) * 100 + readTwoDigits(text, 2);
+  const midnight = getMidnightOfNumber((year * 100 + readTwoDigits(text, 5)) * 100 + readTwoDigits(text, 8));
+  const seconds = (readTwoDigits(text, 11) * 60 + readTwoDigits(text, 14)) * 60 + readTwoDigits(text, 17);
+  return midnight + seconds * 1000 + (text[19] === '.' ? Number(text.slice(20, 23)) : 0);
 }
 
 /**

@@ -117,6 +117,7 @@ export async function readExportFile(
     noteUnreadColumns(keys);
     return {
       toRawRow: createRawRowReader(
+        keys,
         file.matchKeys(keys, ROW_FIELDS),
         wantedColumns.length > 0 ? createColumnReader(file, keys, wantedColumns) : undefined,
       ),

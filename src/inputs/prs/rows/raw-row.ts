@@ -1,4 +1,5 @@
 /** Picks a pull request's values out of a record by name. Every export format shares these names. */
+import { mapValues } from '../../../base/objects.js';
 import type { ColumnValues } from '../../../model/prs/pull-request.js';
 import { normalizeName, type FieldNames, type Fields } from '../../files/field-names.js';
 
@@ -102,7 +103,7 @@ type RowValues = Partial<Record<keyof typeof ROW_FIELDS, unknown>>;
  */
 export type RawRow = Readonly<RowValues> & {
   readonly recountFields?: RecountFields | undefined;
-  readonly columns?: ColumnValues;
+  readonly columns?: ColumnValues | undefined;
   /** Set by a format whose pull request has ended, but that has no time for that. */
   readonly isEndUndated?: boolean;
 };
@@ -125,8 +126,9 @@ function isNameFor(field: 'closed_at' | 'updated_at', key: string): boolean {
   return [field, ...ROW_FIELDS[field]].some((name) => normalizeName(name) === normalizeName(key));
 }
 
-/** Returns a function that reads records with these keys. `keysByField` says which key holds each field. */
+/** Returns a function that reads records with these keys, in this order. `keysByField` says which key holds each field. */
 export function createRawRowReader(
+  recordKeys: readonly string[],
   keysByField: ReadonlyMap<string, string>,
   readColumns?: (record: Fields) => ColumnValues,
 ): (record: Fields) => RawRow {
@@ -136,13 +138,52 @@ export function createRawRowReader(
   const { merged_at: mergeKey = '' } = keys;
   if (isNameFor('updated_at', mergeKey)) keys.updated_at ??= mergeKey;
   if (isNameFor('updated_at', mergeKey) || isNameFor('closed_at', mergeKey)) keys.closed_at ??= mergeKey;
-  const pairs = Object.entries(keys).map(([field, key]) => ({ field, key }));
-  // Copying an object that already has its keys is faster than adding them to an empty one.
-  const template: Fields = Object.fromEntries(pairs.map(({ field }) => [field, undefined]));
-  return (record): RowValues => {
-    const values: Record<string, unknown> = { ...template };
-    for (const { field, key } of pairs) values[field] = record[key];
-    if (readColumns) values.columns = readColumns(record);
-    return values;
+  // A field that the records lack gets a position past their last cell.
+  const findPosition = (key?: string): number =>
+    key === undefined ? recordKeys.length : recordKeys.indexOf(key);
+  const at = mapValues(ROW_FIELDS, (_names, field) => findPosition(keys[field])) as Record<
+    keyof RowValues,
+    number
+  >;
+  // A literal is built several times faster than an object that a loop fills, and every layout gives the same shape.
+  return (record): Required<RowValues> & RawRow => {
+    const cells = Object.values(record);
+    return {
+      repository: cells[at.repository],
+      number: cells[at.number],
+      url: cells[at.url],
+      id: cells[at.id],
+      node_id: cells[at.node_id],
+      author: cells[at.author],
+      author_type: cells[at.author_type],
+      author_is_bot: cells[at.author_is_bot],
+      created_at: cells[at.created_at],
+      merged_at: cells[at.merged_at],
+      closed_at: cells[at.closed_at],
+      updated_at: cells[at.updated_at],
+      merged: cells[at.merged],
+      closed: cells[at.closed],
+      state: cells[at.state],
+      is_draft: cells[at.is_draft],
+      merged_by: cells[at.merged_by],
+      merged_by_type: cells[at.merged_by_type],
+      merged_by_is_bot: cells[at.merged_by_is_bot],
+      merge_commit: cells[at.merge_commit],
+      head_commit: cells[at.head_commit],
+      commit_count: cells[at.commit_count],
+      lines_added: cells[at.lines_added],
+      lines_removed: cells[at.lines_removed],
+      closed_issues: cells[at.closed_issues],
+      base_branch: cells[at.base_branch],
+      head_branch: cells[at.head_branch],
+      title: cells[at.title],
+      labels: cells[at.labels],
+      body: cells[at.body],
+      marks: cells[at.marks],
+      reviews: cells[at.reviews],
+      reviews_complete: cells[at.reviews_complete],
+      events: cells[at.events],
+      columns: readColumns?.(record),
+    };
   };
 }
