@@ -163,9 +163,8 @@ function cutRows(
   { exported, history }: PullRequestSources,
 ): PullRequest[] {
   const apps = listApps(exported, boundary);
-  const all: PullRequest[] = [];
   const closed: { index: number; row: ExportedPullRequest; pr: PullRequest }[] = [];
-  for (const latest of rows) {
+  const all = rows.map((latest, index) => {
     const createdAt = boundary.admit(latest.createdAt);
     if (createdAt === null)
       throw new Error(`${latest.key} was selected, although it is later than the cutoff`);
@@ -173,9 +172,9 @@ function cutRows(
     const pr = cutPullRequest(row, createdAt, boundary, apps);
     const isClosed =
       pr.status === 'closed' || (pr.status === 'unmerged' && getStateAtCutoff(row, boundary) === 'closed');
-    if (isClosed && (history || row.isLandedByBot)) closed.push({ index: all.length, row, pr });
-    all.push(pr);
-  }
+    if (isClosed && (history || row.isLandedByBot)) closed.push({ index, row, pr });
+    return pr;
+  });
 
   const closings = closed.map(({ row, pr: { repository, number, closedAt } }) => ({
     host: row.host,
@@ -196,13 +195,11 @@ function cutRows(
 }
 
 /**
- * Returns whether a pull request is known to have ended before `since`. An ending with no time of its own came no later
+ * Returns the time by which a merged or closed pull request had ended. An ending with no time of its own came no later
  * than the row's closing or last update. One that is dated before the creation counts from the creation.
  */
-function hasEndedBefore(since: Instant, pr: PullRequest, row: ExportedPullRequest | undefined): boolean {
-  if (pr.status !== 'merged' && pr.status !== 'closed') return false;
-  const endedBy = pr.mergedAt ?? pr.closedAt ?? row?.closedAt ?? row?.updatedAt ?? Infinity;
-  return Math.max(pr.createdAt, endedBy) < since;
+function getLatestEnd(pr: PullRequest, row: ExportedPullRequest | undefined): Instant {
+  return Math.max(pr.createdAt, pr.mergedAt ?? pr.closedAt ?? row?.closedAt ?? row?.updatedAt ?? Infinity);
 }
 
 export function cutPullRequests(
@@ -218,29 +215,35 @@ export function cutPullRequests(
   }
   // With a history, no row can be put off or reused: the closings together show if a bot's commits name a former repository.
   const selected = selectRows(wanted, { since: sources.history ? null : since, cutoff });
-  const { current, listEnded, createdLater, mergedLater } = selected;
+  const { older, begun, listEnded, createdLater, mergedLater } = selected;
   if (createdLater + mergedLater > 0) {
     const message = `After the cutoff, and not counted: ${formatCount(createdLater, 'pull request')} created, and ${formatNumber(mergedLater)} more merged.`;
     boundary.remark({ code: 'after-cutoff', level: 'note', message });
   }
-  const cut =
-    sources.history || cutoff === null
-      ? cutAll(pickRows(wanted, current))
-      : cutOrReuse(wanted, current, { cutoff, appCount: listApps(sources.exported, boundary).size }, cutAll);
-  if (since === null) return { prs: cut, carriedPrs: [], listAllPrs: () => cut };
+  const cutBegun = cutAll(pickRows(wanted, begun));
+  if (since === null) return { prs: cutBegun, carriedPrs: [], listAllPrs: () => cutBegun };
 
-  const [prs, carriedPrs]: [PullRequest[], PullRequest[]] = [[], []];
-  cut.forEach((pr, index) => {
+  const cutOlder =
+    older.length === 0
+      ? []
+      : cutoff === null
+        ? cutAll(pickRows(wanted, older))
+        : cutOrReuse(wanted, older, { cutoff, appCount: listApps(sources.exported, boundary).size }, cutAll);
+  const mayBeOpenInWindow = (pr: PullRequest, position = 0): boolean =>
+    (pr.status !== 'merged' && pr.status !== 'closed') || getLatestEnd(pr, wanted[position]) >= since;
+  const carriedPrs = cutOlder.filter((pr, index) => mayBeOpenInWindow(pr, older[index]));
+  const prs: PullRequest[] = [];
+  cutBegun.forEach((pr, index) => {
     // If no event shows a pull request's creation, it was created before the events were collected, and so before the
     // window.
     if (boundary.isInWindow(pr.createdAt) && !pr.undatedCreation) prs.push(pr);
-    else if (!hasEndedBefore(since, pr, wanted[current[index] ?? 0])) carriedPrs.push(pr);
+    else if (mayBeOpenInWindow(pr, begun[index])) carriedPrs.push(pr);
   });
   let all: PullRequest[] | undefined;
   return {
     prs,
     carriedPrs,
-    listAllPrs: () => (all ??= [...cutAll(listEnded()), ...cut]),
+    listAllPrs: () => (all ??= [...cutAll(listEnded()), ...cutOlder, ...cutBegun]),
   };
 }
 

@@ -49,10 +49,12 @@ const indexTimes = oncePerObject((rows: readonly ExportedPullRequest[]): PullReq
   return { ...times, earliestInBlock };
 });
 
-/** The rows that were created by the cutoff, in two lists, and the counts of what came after it. */
+/** The rows that were created by the cutoff, in three lists, and the counts of what came after it. */
 export interface SelectedRows {
-  /** The positions of those that may have been open during the window. */
-  readonly current: readonly number[];
+  /** The positions of those that were created before the window, and may still have been open during it. */
+  readonly older: readonly number[];
+  /** The positions of those that were created in the window. */
+  readonly begun: readonly number[];
   /** Lists the others, which had certainly ended before it. */
   readonly listEnded: () => ExportedPullRequest[];
   readonly createdLater: number;
@@ -71,7 +73,7 @@ function scanRows(
   cutoff: Instant,
 ): Omit<SelectedRows, 'listEnded'> {
   const { createdAt, mergedAt, openUntil, earliestInBlock } = indexTimes(rows);
-  const current: number[] = [];
+  const [older, begun]: [number[], number[]] = [[], []];
   let created = 0;
   let mergedLater = 0;
   for (let start = 0; start < rows.length; start += BLOCK_SIZE) {
@@ -81,11 +83,12 @@ function scanRows(
       if ((createdAt[index] ?? 0) > cutoff) continue;
       created += 1;
       if ((openUntil[index] ?? 0) < since) continue;
-      current.push(index);
+      if ((createdAt[index] ?? 0) < since) older.push(index);
+      else begun.push(index);
       if ((mergedAt[index] ?? 0) > cutoff) mergedLater += 1;
     }
   }
-  return { current, createdLater: rows.length - created, mergedLater };
+  return { older, begun, createdLater: rows.length - created, mergedLater };
 }
 
 export function selectRows(
@@ -96,9 +99,10 @@ export function selectRows(
   return { ...scanRows(rows, since ?? -Infinity, cutoff ?? Infinity), listEnded };
 }
 
-export function pickRows(
-  rows: readonly ExportedPullRequest[],
-  positions: readonly number[],
-): ExportedPullRequest[] {
-  return positions.map((position) => rows[position]).filter((row) => row !== undefined);
+export function pickRows<Row>(rows: readonly (Row | undefined)[], positions: readonly number[]): Row[] {
+  return positions.map((position) => {
+    const row = rows[position];
+    if (row === undefined) throw new Error(`there is no row at ${position}`);
+    return row;
+  });
 }

@@ -22,9 +22,9 @@ function getLastChange(row: ExportedPullRequest): Instant {
 }
 
 const getStore = oncePerObject((rows: readonly ExportedPullRequest[]) => ({
-  /** The cuts that were made after a row's last change, and the time of that change, by the row's position. */
+  /** By a row's position: its latest cut, and the time from which that holds. It is infinite if the row changed later. */
   cuts: Array.from<PullRequest | undefined>({ length: rows.length }),
-  validFrom: new Float64Array(rows.length),
+  validFrom: new Float64Array(rows.length).fill(Infinity),
   appCount: 0,
 }));
 
@@ -40,22 +40,16 @@ export function cutOrReuse(
 ): PullRequest[] {
   const store = getStore(rows);
   const { cuts, validFrom } = store;
-  if (store.appCount !== appCount) cuts.fill(undefined);
+  if (store.appCount !== appCount) validFrom.fill(Infinity);
   store.appCount = appCount;
-  const findStored = (position: number): PullRequest | undefined =>
-    (validFrom[position] ?? 0) <= cutoff ? cuts[position] : undefined;
-  const missing = positions.filter((position) => !findStored(position));
-  const fresh = cutRows(pickRows(rows, missing)).values();
-  const prs: PullRequest[] = [];
-  for (const position of positions) {
-    const stored = findStored(position);
-    const pr = stored ?? fresh.next().value;
-    const row = stored ? undefined : rows[position];
-    if (pr) prs.push(pr);
-    const lastChange = row ? getLastChange(row) : Infinity;
-    if (lastChange > cutoff) continue;
-    cuts[position] = pr;
-    validFrom[position] = lastChange;
-  }
-  return prs;
+  const isStored = (position: number): boolean => (validFrom[position] ?? Infinity) <= cutoff;
+  const missing = positions.filter((position) => !isStored(position));
+  const missingRows = pickRows(rows, missing);
+  const fresh = cutRows(missingRows);
+  missingRows.forEach((row, index) => {
+    const [position = 0, lastChange] = [missing[index], getLastChange(row)];
+    cuts[position] = fresh[index];
+    validFrom[position] = lastChange <= cutoff ? lastChange : Infinity;
+  });
+  return pickRows(cuts, positions);
 }
