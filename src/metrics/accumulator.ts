@@ -48,20 +48,20 @@ export type Contribution =
   /** The figure needs this record's value, and the evidence lacks it. The whole figure is null. */
   | { readonly unknown: string; readonly undecided?: never };
 
+type SortedValues = Int32Array | Float64Array;
+
 export interface Accumulator {
   /** The number of records that had a value. */
   n: number;
   sum: number;
   /** The values themselves. They are kept only if an aggregate needs more than their number and their sum. */
   readonly values: number[] | undefined;
-  sorted?: Float64Array;
+  sorted?: SortedValues;
   /** The different texts that were seen, for the aggregate `distinct`. */
   texts?: Set<string>;
   /** The reason given by a record that was undecided, if there was one. Likewise for `unknown`. */
   undecided?: string;
   unknown?: string;
-  /** The latest contribution that was a reason. Most records give the same one, which need not be read again. */
-  lastReason?: object;
 }
 
 export const isQuantile = (aggregate: Aggregate): aggregate is Quantile => aggregate in QUANTILE_PERCENTS;
@@ -76,14 +76,16 @@ export function startAccumulator(measures: readonly { readonly aggregate: Aggreg
     ({ aggregate }) => !['count', 'tally', 'share', 'distinct'].includes(aggregate),
   );
   // Every field is set here, so that all accumulators have one shape.
-  const unset = {
+  const values = needsValues ? [] : undefined;
+  return {
+    n: 0,
+    sum: 0,
+    values,
     sorted: undefined,
     texts: undefined,
     undecided: undefined,
     unknown: undefined,
-    lastReason: undefined,
   };
-  return { n: 0, sum: 0, values: needsValues ? [] : undefined, ...unset };
 }
 
 /**
@@ -92,44 +94,53 @@ export function startAccumulator(measures: readonly { readonly aggregate: Aggreg
 const pickReason = (current: string | undefined, reason: string): string =>
   current === undefined || (reason !== current && reason < current) ? reason : current;
 
-function accumulateObject(
+/** Adds the contributions from `start` up to `end`. */
+export function accumulate(
   accumulator: Accumulator,
-  contribution: Exclude<Contribution, number | boolean>,
+  contributions: readonly (Contribution | string)[],
+  start = 0,
+  end = contributions.length,
 ): void {
-  if ('part' in contribution) {
-    accumulator.n += contribution.whole;
-    accumulator.sum += contribution.part;
-    return;
+  const { values } = accumulator;
+  let { n, sum } = accumulator;
+  for (let index = start; index < end; index++) {
+    const contribution = contributions[index];
+    if (contribution === true || contribution === false) {
+      const value = contribution ? 1 : 0;
+      n += 1;
+      sum += value;
+      values?.push(value);
+    } else if (typeof contribution === 'number') {
+      n += 1;
+      sum += contribution;
+      values?.push(contribution);
+    } else if (typeof contribution === 'string') {
+      n += 1;
+      if (index === start || contribution !== contributions[index - 1])
+        (accumulator.texts ??= new Set()).add(contribution);
+    } else if (contribution?.unknown !== undefined) {
+      accumulator.unknown = pickReason(accumulator.unknown, contribution.unknown);
+    } else if (contribution?.undecided !== undefined) {
+      accumulator.undecided = pickReason(accumulator.undecided, contribution.undecided);
+    } else if (contribution && 'part' in contribution) {
+      n += contribution.whole;
+      sum += contribution.part;
+    }
   }
-  const { unknown, undecided } = contribution;
-  if (unknown !== undefined) accumulator.unknown = pickReason(accumulator.unknown, unknown);
-  else if (undecided !== undefined) accumulator.undecided = pickReason(accumulator.undecided, undecided);
-  accumulator.lastReason = contribution;
+  accumulator.n = n;
+  accumulator.sum = sum;
 }
 
-export function accumulate(accumulator: Accumulator, contribution: Contribution | string): void {
-  if (typeof contribution === 'string') {
-    accumulator.n += 1;
-    (accumulator.texts ??= new Set()).add(contribution);
-  } else if (typeof contribution !== 'object') {
-    const value = typeof contribution === 'number' ? contribution : contribution ? 1 : 0;
-    accumulator.n += 1;
-    accumulator.sum += value;
-    accumulator.values?.push(value);
-  } else if (contribution !== accumulator.lastReason) {
-    accumulateObject(accumulator, contribution);
-  }
-}
-
-/** Sorts the values once, for all the figures that share the accumulator. */
-function getSortedValues(accumulator: Accumulator): Float64Array {
+/** Sorts the values once, for all the figures that share the accumulator. Whole numbers sort twice as fast. */
+function getSortedValues(accumulator: Accumulator): SortedValues {
   const { values = [], sorted } = accumulator;
   if (sorted?.length === values.length) return sorted;
-  return (accumulator.sorted = new Float64Array(values).sort());
+  const areWhole = values.every((value) => value === (value | 0));
+  return (accumulator.sorted = (areWhole ? new Int32Array(values) : new Float64Array(values)).sort());
 }
 
 /** Returns a quantile by linear interpolation. The position is kept in whole hundredths, to avoid rounding errors. */
-function interpolate(sorted: Float64Array, percent: number): number | null {
+function interpolate(sorted: SortedValues, percent: number): number | null {
   const hundredths = (sorted.length - 1) * percent;
   const below = sorted[Math.floor(hundredths / 100)];
   const above = sorted[Math.ceil(hundredths / 100)];
@@ -139,7 +150,7 @@ function interpolate(sorted: Float64Array, percent: number): number | null {
 
 /** The last digit of a floating-point sum depends on the order of its terms, so they are added in sorted order. */
 function addUp(accumulator: Accumulator): number {
-  return getSortedValues(accumulator).reduce((total, value) => total + value, 0);
+  return new Float64Array(getSortedValues(accumulator)).reduce((total, value) => total + value, 0);
 }
 
 /** Returns null for an aggregate that has no value over zero records, such as a median. */

@@ -1,8 +1,9 @@
 /**
- * A fold takes records one at a time and feeds them to the accumulators of several measures, optionally group by
+ * A fold takes records a batch at a time and feeds them to the accumulators of several measures, optionally group by
  * group. So many figures share one pass over the records, and no record has to be kept.
  */
 import { groups } from 'd3-array';
+import { listBatches } from '../base/lazy-list.js';
 import { memoize } from '../base/memoize.js';
 import type { AuditSettings } from '../evidence/settings.js';
 import type { Cell, Metric } from '../model/results/report.js';
@@ -54,43 +55,51 @@ export interface FoldPlan<Item> {
   readonly getGroup?: RecordFunction<Item, FieldValue> | undefined;
 }
 
-/** Holds what one `getValue` returned for the current record. */
+/** Holds what one `getValue` returned for each record of the current batch. */
 interface Question<Item> {
   readonly getValue: Measure<Item>['getValue'];
-  answer: ReturnType<Measure<Item>['getValue']>;
+  readonly answers: ReturnType<Measure<Item>['getValue']>[];
 }
 
-/** `add` takes a record's values from the questions, which must have been asked of it first. */
+/** A short loop that asks one question of many records runs much faster than asking each record every question. */
+function ask<Item>({ getValue, answers }: Question<Item>, batch: readonly Item[], context: Context): void {
+  let position = 0;
+  for (const item of batch) answers[position++] = getValue(item, context);
+}
+
+/** `add` takes the values of a batch from the questions, which must have been asked of it first. */
 function startFold<Item>(
   { measures, getGroup }: FoldPlan<Item>,
   findQuestion: (getValue: Measure<Item>['getValue']) => Question<Item>,
   context: Context,
-): Fold<Item> & { readonly add: (item: Item) => void } {
+): Fold<Item> & { readonly add: (batch: readonly Item[]) => void } {
   // Measures with the same `getValue`, such as a tally and its share, use one accumulator between them.
   const byQuestion = groups(measures, ({ getValue }) => findQuestion(getValue));
   const startTallies = (): { question: Question<Item>; accumulator: Accumulator }[] =>
     byQuestion.map(([question, sharers]) => ({ question, accumulator: startAccumulator(sharers) }));
   const byGroup = new Map<Cell, ReturnType<typeof startTallies>>();
-  // Neighbouring records are often in one group, and always are if there is no grouping.
-  let lastGroup: Cell | undefined;
-  let tallies: ReturnType<typeof startTallies> = [];
 
-  function addToGroup(group: Cell): void {
-    if (group !== lastGroup) {
-      const known = byGroup.get(group);
-      tallies = known ?? startTallies();
-      if (!known) byGroup.set(group, tallies);
-      lastGroup = group;
+  /** Adds the records of the batch from `start` up to `end`, which all have this value. */
+  function addStretch(value: FieldValue = null, start: number, end: number): void {
+    if (typeof value === 'object' && value !== null) {
+      // A field can give the same value twice, and the record must still count only once in that group.
+      for (const group of value.length > 1 ? new Set(value) : value) addStretch(group, start, end);
+      return;
     }
-    for (const { question, accumulator } of tallies) accumulate(accumulator, question.answer);
+    let tallies = byGroup.get(value);
+    if (!tallies) byGroup.set(value, (tallies = startTallies()));
+    for (const { question, accumulator } of tallies) accumulate(accumulator, question.answers, start, end);
   }
 
   return {
-    add(item) {
-      const value = getGroup?.(item, context) ?? null;
-      if (typeof value !== 'object' || value === null) addToGroup(value);
-      // A field can give the same value twice, and the record must still count only once in that group.
-      else for (const group of value.length > 1 ? new Set(value) : value) addToGroup(group);
+    add(batch) {
+      if (!getGroup) return addStretch(null, 0, batch.length);
+      // Neighbouring records are often in one group, and are then added together.
+      const values = batch.map((item) => getGroup(item, context));
+      for (let start = 0, end = 1; start < values.length; start = end++) {
+        while (end < values.length && values[end] === values[start]) end++;
+        addStretch(values[start], start, end);
+      }
     },
     listGroups: () => [...byGroup.keys()],
     finish(measure, group = null) {
@@ -113,15 +122,14 @@ export function foldTogether<Item, Key>(
 ): Map<Key, Fold<Item>> {
   const questions: Question<Item>[] = [];
   const findQuestion = memoize((getValue: Measure<Item>['getValue']) => {
-    const question = { getValue, answer: false };
+    const question: Question<Item> = { getValue, answers: [false] };
     questions.push(question);
     return question;
   });
   const folds = new Map([...plans].map(([key, plan]) => [key, startFold(plan, findQuestion, context)]));
-  const adders = [...folds.values()].map(({ add }) => add);
-  for (const item of items) {
-    for (const question of questions) question.answer = question.getValue(item, context);
-    for (const add of adders) add(item);
+  for (const batch of listBatches(items)) {
+    for (const question of questions) ask(question, batch, context);
+    for (const { add } of folds.values()) add(batch);
   }
   return folds;
 }
@@ -133,6 +141,9 @@ export function measureRecords<Item>(
   context: Context,
 ): Metric {
   const accumulator = startAccumulator([measure]);
-  for (const item of items) accumulate(accumulator, measure.getValue(item, context));
+  accumulate(
+    accumulator,
+    Array.from(items, (item) => measure.getValue(item, context)),
+  );
   return finishAccumulator(accumulator, measure, context.settings);
 }

@@ -58,13 +58,12 @@ export function poolFigure(
   for (const { metric, values } of figures) {
     const { value, n } = metric;
     if (value === null) continue;
-    if (needsValues(measure)) {
-      for (const each of values ?? [{ unknown: 'the values behind it were not kept' }])
-        accumulate(total, each);
-    } else if (aggregate === 'count') total.n += value;
-    else if (aggregate === 'sum' || aggregate === 'max') accumulate(total, value);
+    if (needsValues(measure))
+      accumulate(total, values ?? [{ unknown: 'the values behind it were not kept' }]);
+    else if (aggregate === 'count') total.n += value;
+    else if (aggregate === 'sum' || aggregate === 'max') accumulate(total, [value]);
     else if (aggregate === 'share' && n === undefined)
-      accumulate(total, { unknown: 'its denominator was not kept' });
+      accumulate(total, [{ unknown: 'its denominator was not kept' }]);
     else {
       total.n += n ?? 0;
       // A share is a whole number of records divided by `n`, so rounding recovers that number exactly.

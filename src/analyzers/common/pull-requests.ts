@@ -1,5 +1,6 @@
 /** Declares the pull requests created in the window as a record set. Several analyzers count or extend it. */
 import { formatIsoTime } from '../../base/calendar.js';
+import { zipLazily, type LazyList } from '../../base/lazy-list.js';
 import { memoize } from '../../base/memoize.js';
 import { defineRecords, oncePerContext, type Context } from '../../metrics/index.js';
 import { getCreationTime, type PullRequest } from '../../model/prs/pull-request.js';
@@ -39,17 +40,12 @@ export const getAttributions = oncePerContext((context: Context<IdentityOption>)
   (context.snapshot.prs ?? []).map(getPullRequestAttributor(context)),
 );
 
-/** Yields a record for each pull request, built from it and its attribution. No record is kept in memory. */
-export function* mapPullRequests<Item>(
+/** Lists a record for each pull request, built from it and its attribution. No record is kept in memory. */
+export function mapPullRequests<Item>(
   context: Context<IdentityOption>,
   toItem: (pr: PullRequest, attribution: Attribution) => Item,
-): Generator<Item> {
-  const attributions = getAttributions(context);
-  let index = 0;
-  for (const pr of context.snapshot.prs ?? []) {
-    const attribution = attributions[index++];
-    if (attribution) yield toItem(pr, attribution);
-  }
+): LazyList<Item> {
+  return zipLazily(context.snapshot.prs ?? [], getAttributions(context), toItem);
 }
 
 /**
@@ -61,10 +57,8 @@ export const hasBotLandings = oncePerContext(({ snapshot: { prs = [] } }: Contex
 );
 
 const findLastEvent = oncePerContext(({ snapshot }: Context<never>): number => {
-  let last = 0;
-  for (const pr of snapshot.listExportedPrs?.() ?? [])
-    last = Math.max(last, pr.createdAt, pr.mergedAt ?? pr.closedAt ?? 0);
-  return last;
+  const prs = snapshot.listExportedPrs?.() ?? [];
+  return prs.reduce((last, pr) => Math.max(last, pr.createdAt, pr.mergedAt ?? pr.closedAt ?? 0), 0);
 });
 
 /**

@@ -4,15 +4,16 @@
  */
 import { formatCount, formatDuration, formatNumber } from '../../base/readable.js';
 import { secondsBetween } from '../../base/time.js';
-import { defineMetric, oncePerContext, type Analyzer, type Context } from '../../metrics/index.js';
+import { defineMetric, type Analyzer } from '../../metrics/index.js';
 import type { Report } from '../../model/results/report.js';
 import { hasUnknownClass } from '../../rules/identity/attribution.js';
-import { getObservationEnd, hasBotLandings, LACKS_AUTHORS } from '../common/pull-requests.js';
+import { getObservationEnd, LACKS_AUTHORS } from '../common/pull-requests.js';
 import { getMergeSeconds } from '../latency/metrics.js';
 import {
   attributedLandedRecords,
   attributedMergedRecords,
   closedRecords,
+  hasAnyBotLanding,
   landedRecords,
   mergedRecords,
   openRecords,
@@ -21,11 +22,6 @@ import {
 const NEEDS_OLDER_ROWS = 'The export must also hold the pull requests that were opened before the window.';
 const LOWER_BOUND = "This is a lower bound, because unmarked work may be an agent's too.";
 const UNDATED_CREATION = { leftOut: 'its creation time is not known' };
-
-const hasAnyBotLanding = oncePerContext(
-  (context: Context<never>) =>
-    hasBotLandings(context) || (context.snapshot.carriedPrs ?? []).some((pr) => pr.isLandedByBot),
-);
 
 const TIME_TO_MERGE = {
   unit: 'seconds',

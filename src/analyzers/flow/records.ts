@@ -1,5 +1,6 @@
 /** Declares the work that ended in the window, whenever it started, and the pull requests that were still open. */
 import { formatIsoTime } from '../../base/calendar.js';
+import { zipLazily } from '../../base/lazy-list.js';
 import { pickBy } from '../../base/objects.js';
 import type { Admitted, Instant } from '../../base/time.js';
 import { extendRecords, isCalendarField, oncePerContext, type Context } from '../../metrics/index.js';
@@ -10,8 +11,8 @@ import { IDENTITY_OPTIONS, type IdentityOption } from '../../options/identity.js
 import { defineCalendarFields } from '../common/calendar-fields.js';
 import { commitRecords, getCommitAttributor } from '../common/commits.js';
 import {
+  getAttributions,
   getPullRequestAttributor,
-  mapPullRequests,
   NO_CLOSE_TIMES,
   pullRequestRecords,
 } from '../common/pull-requests.js';
@@ -33,28 +34,27 @@ const UNDATED_ENDINGS = {
  * of them may have had an outcome, but the export cannot tell, that outcome gets a reason why it is unknown.
  */
 const sortByOutcome = oncePerContext(({ snapshot: { prs = [], carriedPrs = [] } }: Context<never>) => {
-  const lists: Record<PullRequest['status'], PullRequest[]> = {
-    merged: [],
-    closed: [],
-    open: [],
-    unmerged: [],
-  };
+  const lists: Record<Outcome, PullRequest[]> = { merged: [], closed: [], open: [] };
   const undated = new Set<Outcome>();
   let [hasCloseTimes, isOpenInDoubt] = [true, false];
-  for (const group of [prs, carriedPrs]) {
-    for (const pr of group) {
-      const { status, defect, mergedAt, closedAt } = pr;
-      lists[status].push(pr);
-      hasCloseTimes &&= closedAt !== undefined;
-      if (status === 'merged' || status === 'closed') {
-        // A missing end time matters only for one that was opened before the window. Any other ended inside it.
-        if (group === carriedPrs && typeof (mergedAt ?? closedAt) !== 'number') undated.add(status);
-      } else if (defect === 'merged-undated' || defect === 'closed-undated') {
-        undated.add(defect === 'merged-undated' ? 'merged' : 'closed');
-        isOpenInDoubt = true;
-      }
+  function sort(pr: PullRequest, isCarried: boolean): void {
+    const { status, defect, mergedAt, closedAt } = pr;
+    hasCloseTimes &&= closedAt !== undefined;
+    if (status === 'merged' || status === 'closed') {
+      (status === 'merged' ? lists.merged : lists.closed).push(pr);
+      // A missing end time matters only for one that was opened before the window. Any other ended inside it.
+      if (isCarried && typeof (mergedAt ?? closedAt) !== 'number') undated.add(status);
+      return;
+    }
+    if (status === 'open') lists.open.push(pr);
+    if (defect === 'merged-undated' || defect === 'closed-undated') {
+      undated.add(defect === 'merged-undated' ? 'merged' : 'closed');
+      isOpenInDoubt = true;
     }
   }
+  // With the older ones first, their ages are nearly in order, and so quicker to sort.
+  carriedPrs.forEach((pr) => sort(pr, true));
+  prs.forEach((pr) => sort(pr, false));
   const merged = undated.has('merged') ? UNDATED_ENDINGS.merged : undefined;
   const closed = undated.has('closed') ? UNDATED_ENDINGS.closed : undefined;
   const noCloseTimes = hasCloseTimes ? undefined : NO_CLOSE_TIMES.unknown;
@@ -81,6 +81,11 @@ function defineOutcomeRecords(outcome: Outcome): typeof pullRequestRecords {
   };
 }
 
+/** Like `hasBotLandings`, but for all that were merged in the window. */
+export const hasAnyBotLanding = oncePerContext((context: Context<never>) =>
+  sortByOutcome(context).lists.merged.some((pr) => pr.isLandedByBot),
+);
+
 export const mergedRecords = defineOutcomeRecords('merged');
 export const closedRecords = defineOutcomeRecords('closed');
 export const openRecords = defineOutcomeRecords('open');
@@ -88,11 +93,13 @@ export const openRecords = defineOutcomeRecords('open');
 export const attributedMergedRecords = extendRecords(mergedRecords, {
   alsoUses: attributedPullRequestRecords.alsoUses ?? [],
   options: IDENTITY_OPTIONS,
-  *list(context: Context<IdentityOption>) {
-    for (const item of mapPullRequests(context, (pr, attribution) => ({ pr, attribution })))
-      if (item.pr.status === 'merged') yield item;
-    for (const pr of context.snapshot.carriedPrs ?? [])
-      if (pr.status === 'merged') yield { pr, attribution: getPullRequestAttributor(context)(pr) };
+  list(context: Context<IdentityOption>) {
+    const { prs = [] } = context.snapshot;
+    const { merged } = sortByOutcome(context).lists;
+    // Those of the window come last, and their bodies need not be searched a second time.
+    const ofWindow = getAttributions(context).filter((_, at) => prs[at]?.status === 'merged');
+    const ofCarried = merged.slice(0, merged.length - ofWindow.length).map(getPullRequestAttributor(context));
+    return zipLazily(merged, ofCarried.concat(ofWindow), (pr, attribution) => ({ pr, attribution }));
   },
   getBase: ({ pr }) => pr,
   columns: { class: ({ attribution }) => attribution.class, mark: ({ attribution }) => attribution.mark },

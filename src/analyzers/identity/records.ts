@@ -2,6 +2,7 @@
  * Declares commits and pull requests as record sets with their attribution: the class of the author (agent, bot,
  * shared account, human or unattributed), and the mark that decided it.
  */
+import { zipLazily, type LazyList } from '../../base/lazy-list.js';
 import type { Admitted } from '../../base/time.js';
 import { extendRecords, oncePerContext, type Context } from '../../metrics/index.js';
 import type { Commit } from '../../model/git/commit.js';
@@ -32,13 +33,12 @@ export const getCommitAttributions = oncePerContext((context: Context<IdentityOp
   (context.snapshot.commits ?? []).map(getCommitAttributor(context)),
 );
 
-export function* listAttributedCommits(context: Context<IdentityOption>): Generator<AttributedCommit> {
-  const attributions = getCommitAttributions(context);
-  let index = 0;
-  for (const commit of context.snapshot.commits ?? []) {
-    const attribution = attributions[index++];
-    if (attribution) yield { commit, attribution };
-  }
+export function listAttributedCommits(context: Context<IdentityOption>): LazyList<AttributedCommit> {
+  const { commits = [] } = context.snapshot;
+  return zipLazily(commits, getCommitAttributions(context), (commit, attribution) => ({
+    commit,
+    attribution,
+  }));
 }
 
 export const attributedCommitRecords = extendRecords(commitRecords, {

@@ -112,8 +112,7 @@ export const pullRequestMetrics = {
     limit: 'An account is not a person. An agent that has its own account is one author, whoever asked it.',
     isMinor: 'at-null',
     pooling: { notPooled: 'an account can work in several repositories' },
-    getValue: ({ author }) =>
-      author?.login.toLowerCase() ?? (author === null ? DELETED_ACCOUNT : LACKS_AUTHORS),
+    getValue: ({ author }) => author?.login ?? (author === null ? DELETED_ACCOUNT : LACKS_AUTHORS),
   }),
   'prs.size_median': defineMetric(pullRequestRecords, {
     addedIn: '0.2.0',
