@@ -14,6 +14,8 @@ export interface Commit<Time extends Instant = Instant> {
   readonly committerEmail: string;
   readonly committedAt: Time | null;
   readonly message: string;
+  /** Set if reading found no agent's mark and nothing about reverts in it, so that no rule need search it again. */
+  readonly isPlain?: boolean;
   /** For a packed commit, how many were read before it. It depends on the engine, so no result may. */
   readonly index?: number;
 }
@@ -23,6 +25,11 @@ export interface History<Time extends Instant = Instant> {
   /** Null where no commit existed yet at the cutoff. */
   readonly tip: string | null;
   readonly commits: ReadonlyMap<string, Commit<Time>>;
+}
+
+export function getFirstLine(message: string): string {
+  const end = message.indexOf('\n');
+  return end < 0 ? message : message.slice(0, end);
 }
 
 /** The first-parent line, from the tip back to the root. */

@@ -26,6 +26,7 @@ import {
   findModelAndRunMarks,
   NAMES_MODEL,
   NAMES_RUN,
+  NO_MARKS,
 } from './marks.js';
 import { findNoteMark, listNoteMarks } from './note-marks.js';
 import { buildAlternation } from './search.js';
@@ -137,6 +138,15 @@ function createMessageScanner(index: MarkIndex): (message: string) => readonly s
   };
 }
 
+/** Returns a function that finds the marks in the name of the branch that a merge's message names. */
+function createMergedBranchScanner(index: MarkIndex): (message: string) => readonly string[] {
+  const scanBranch = createBranchScanner(index);
+  return (message) => {
+    const branch = MERGED_BRANCH.exec(message)?.[1];
+    return branch === undefined ? NO_MARKS : scanBranch(branch);
+  };
+}
+
 /** It is given the name and address as the commit has them, so that a mailmap cannot hide an agent. */
 function findAuthorMarks(name: string, email: string, index: MarkIndex): Mark[] {
   const suffixes = index.of('author').filter(({ literal }) => name.toLowerCase().endsWith(literal));
@@ -151,11 +161,12 @@ function findCommitterMarks(name: string, email: string, index: MarkIndex): stri
 
 /**
  * Returns a function that keeps the first line of a message, and those that matter to its commit's attribution under
- * any version of the catalogue.
+ * any version of the catalogue. It returns undefined if the commit bears no mark at all.
  */
 export function createMarkedLineFilter(catalogue: IdentitySettings['catalogue']): ShortenMessage {
   const index = createMarkIndex({ catalogue });
   const [scanMessage, scanLines] = [createMessageScanner(index), createLineScanner(index)];
+  const scanMergedBranch = createMergedBranchScanner(index);
   const isMarkedAuthor = memoize(({ name, email }: Person) => findAuthorMarks(name, email, index).length > 0);
   const isMarkedCommitter = memoize(
     ({ name, email }: Person) => findCommitterMarks(name, email, index).length > 0,
@@ -163,10 +174,12 @@ export function createMarkedLineFilter(catalogue: IdentitySettings['catalogue'])
   const isKept = (line: string, at: number): boolean =>
     at === 0 || scanLines(line).length > 0 || findModelAndRunMarks(`\n${line}`).length > 0;
   return (message, author, committer) => {
-    const end = message.indexOf('\n');
-    if (end < 0) return message;
-    const hasMark = isMarkedAuthor(author) || isMarkedCommitter(committer) || scanMessage(message).length > 0;
-    return hasMark ? message.split('\n').filter(isKept).join('\n') : message.slice(0, end);
+    const hasMark =
+      isMarkedAuthor(author) ||
+      isMarkedCommitter(committer) ||
+      scanMessage(message).length > 0 ||
+      scanMergedBranch(message).length > 0;
+    return hasMark ? message.split('\n').filter(isKept).join('\n') : undefined;
   };
 }
 
@@ -177,7 +190,7 @@ export function createCommitAttributor(
   notes?: AgentNotes,
 ): (commit: Commit) => Attribution {
   const [index, findDeclaredClass] = [createMarkIndex(settings), createDeclarationLookup(settings)];
-  const [scanMessage, scanBranch] = [createMessageScanner(index), createBranchScanner(index)];
+  const [scanMessage, scanMergedBranch] = [createMessageScanner(index), createMergedBranchScanner(index)];
   const getAuthorAttributor = oncePerPerson((name, email) => {
     const author = applyMailmap(mailmap, { name, email });
     const addresses = [email, author.email];
@@ -191,15 +204,16 @@ export function createCommitAttributor(
   });
 
   const getCommitterMarks = oncePerPerson((name, email) => findCommitterMarks(name, email, index));
-  return ({ id, authorName, authorEmail, committerName, committerEmail, message, parents }) => {
-    const attribute = getAuthorAttributor(authorName, authorEmail);
+  return (commit) => {
+    const attribute = getAuthorAttributor(commit.authorName, commit.authorEmail);
+    if (commit.isPlain && !notes) return attribute(NO_MARKS);
+    const { id, committerName, committerEmail, message, parents } = commit;
     let ids = scanMessage(message);
     const committerMarks = getCommitterMarks(committerName, committerEmail);
     if (committerMarks.length > 0) ids = ids.concat(committerMarks);
     const note = notes?.get(id);
     if (note) ids = ids.concat(listNoteMarks(note));
-    const branch = parents.length > 1 ? MERGED_BRANCH.exec(message)?.[1] : undefined;
-    if (branch !== undefined) ids = ids.concat(scanBranch(branch));
+    if (parents.length > 1) ids = ids.concat(scanMergedBranch(message));
     return attributeWithFacts(attribute, ids, message);
   };
 }

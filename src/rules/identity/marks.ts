@@ -41,7 +41,7 @@ const AI_ASSISTED = /^ai-assisted ?: *(?!no\b|none\b|false\b|n\/a)\w/;
 
 const TASK_NUMBER = /-\d{17,20}$/;
 
-const NO_MARKS: readonly string[] = [];
+export const NO_MARKS: readonly string[] = [];
 
 /** Returns `NAMES_MODEL`, `NAMES_RUN`, both or neither, according to what the text names. */
 export function findModelAndRunMarks(text: string): string[] {

@@ -2,7 +2,7 @@
  * Reads what a commit message says that it reverts. This is the only file that knows how git, GitHub and GitLab word
  * that.
  */
-import type { Commit } from '../../model/git/commit.js';
+import { getFirstLine, type Commit } from '../../model/git/commit.js';
 
 /** The ways in which a revert's message can name what it reverts. */
 export interface RevertMessage {
@@ -36,10 +36,7 @@ const QUOTED_LINE = /^[ \t]*>.*/gm;
 /** A squash lists the messages of its branch, each after a star. */
 const SQUASHED_MESSAGE = /^\* (?=(?:Revert|Reapply) ")/m;
 
-function getSubject(message: string): string {
-  const end = message.indexOf('\n');
-  return (end < 0 ? message : message.slice(0, end)).trim();
-}
+const getSubject = (message: string): string => getFirstLine(message).trim();
 
 /** Returns the text that a revert's subject quotes. */
 function getQuotedTitle(message: string): string | undefined {
@@ -64,13 +61,13 @@ const mayRevert = (message: string): boolean =>
   ((message.includes('vert') || message.includes('VERT')) && /revert/i.test(message)) ||
   message.trimStart().startsWith('Reapply');
 
-/** Returns false if the functions here would give the same answers for the message's first line alone. */
+/** Returns false if the message is no revert's, and the functions here need only its first line. */
 export const isBodyAboutReverts = (message: string): boolean =>
   mayRevert(message) || message.startsWith('Merge pull request #') || message.includes('See merge request ');
 
 /** Returns undefined if the message is not that of a revert. */
 export function readRevertMessage(commit: Commit): RevertMessage | undefined {
-  if (!mayRevert(commit.message)) return undefined;
+  if (commit.isPlain || !mayRevert(commit.message)) return undefined;
   const message = dropCancelledReverts(commit.message.replace(QUOTED_LINE, ''));
   const ids = [...message.matchAll(REVERTED_IDS)].flatMap(
     ([, list = '']) => list.toLowerCase().match(/[0-9a-f]{7,}/g) ?? [],
