@@ -127,7 +127,8 @@ export function cutHistory(
   admitReachable(history);
   remarkOnRange(read, history, boundary);
   const all = [...history.commits.values()];
-  const commits = all.filter(createWindowTest(read, boundary));
+  const isInWindow = createWindowTest(read, boundary);
+  const commits = all.every(isInWindow) ? all : all.filter(isInWindow);
   const { since } = boundary.window;
   const reachesWindow =
     since === null || all.some(({ committedAt }) => committedAt !== null && committedAt >= since);

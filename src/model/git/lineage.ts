@@ -34,8 +34,9 @@ function sortIndexes(commits: readonly Commit[], findIndex: FindIndex): number[]
   const times = new Float64Array(commits.length);
   // A depth of 0 means that the commit has not been ranked yet.
   const depths = new Uint32Array(commits.length);
-  const pending = commits.map((_, index) => index);
-  for (let index = pending.at(-1); index !== undefined; index = pending.at(-1)) {
+  const pending: number[] = [];
+  /** Ranks a commit, or adds those of its parents that must be ranked first to `pending`. */
+  function tryToRank(index: number): boolean {
     const waiting = pending.length;
     let time = commits[index]?.committedAt ?? 0;
     let depth = 0;
@@ -46,10 +47,14 @@ function sortIndexes(commits: readonly Commit[], findIndex: FindIndex): number[]
       time = Math.max(time, times[parent] ?? 0);
       depth = Math.max(depth, depths[parent] ?? 0);
     }
-    if (pending.length > waiting) continue;
-    pending.pop();
+    if (pending.length > waiting) return false;
     times[index] = time;
     depths[index] = depth + 1;
+    return true;
+  }
+  for (let start = commits.length - 1; start >= 0; start--) {
+    pending.push(start);
+    while (pending.length > 0) if (tryToRank(pending.at(-1) ?? start)) pending.pop();
   }
   // Git lists commits nearly in reverse order, which the sort makes use of.
   return commits
