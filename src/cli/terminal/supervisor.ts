@@ -14,6 +14,10 @@ export const HEAP_FLAGS = [
   '--heap-growing-percent=25',
   // Without this, the flag above would make a usual audit collect several times over.
   '--initial-old-space-size=250',
+  // V8 would compile a large function again inside each of its callers. These two limits keep that to small functions,
+  // which saves over a tenth of the CPU time of a default audit, and of `--lines`.
+  '--max-inlined-bytecode-size=60',
+  '--max-inlined-bytecode-size-cumulative=150',
 ];
 
 /** The second process writes its errors to the first, and finds the real standard error under this descriptor. */
