@@ -12,6 +12,37 @@ const byAgent = (day, files, more) => onDay(day, files, { message: AGENT_MESSAGE
 const auditLines = ({ dir }, options) => audit({ repo: dir, only: 'lines', ...options });
 const measure = async (repo, options) => valuesOf(await auditLines(repo, options));
 
+it('counts no lines in the files that the snapshot marks as binary, as git does in a checkout', async () => {
+  const repo = newRepository();
+  const paths = [
+    'a.svg',
+    'a.map',
+    'kept.map',
+    'a.snap',
+    'a.ts',
+    'text/a.svg',
+    'text/b.svg',
+    'text/a.map',
+    'text/a.snap',
+  ];
+  // Each file has twice the lines of the one before, so the total says which were counted.
+  const files = Object.fromEntries(paths.map((path, at) => [path, write(path, 2 ** at)]));
+  repo.commit({ files, date: '2026-01-01T00:00:00Z' });
+  const attributes = {
+    '.gitattributes':
+      '[attr]opaque binary\n*.svg binary\n*.map -diff\nkept.map diff\n*.snap opaque\n*.ts -text\n',
+    'text/.gitattributes': 'a.svg !diff\n*.map diff=css\nb.svg -binary\n',
+  };
+  repo.commit({ files: attributes, date: '2026-02-01T00:00:00Z' });
+  const counts = repo.git('log', '--numstat', '--format=').match(/^\d+/gm);
+  const added = counts.reduce((sum, count) => sum + Number(count), 0);
+  expect(counts).toHaveLength(7);
+  expect(await measure(repo)).toMatchObject({ 'lines.added': added, 'lines.surviving': added });
+  expect(await measure(repo, { cutoff: '2026-01-15' })).toMatchObject({
+    'lines.added': 2 ** paths.length - 1,
+  });
+});
+
 describe('rework', () => {
   const history = () =>
     importHistory([

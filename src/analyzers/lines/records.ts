@@ -6,7 +6,7 @@ import { memoize } from '../../base/memoize.js';
 import type { OptionName } from '../../evidence/settings.js';
 import { oncePerContext, type Context } from '../../metrics/index.js';
 import { extendRecords, listRecords, type RecordSet } from '../../metrics/records.js';
-import { createKindFinder } from '../../model/lines/file-kinds.js';
+import { createBinaryTest, createKindFinder } from '../../model/lines/file-kinds.js';
 import type { FileLines } from '../../model/lines/line-history.js';
 import type { IdentityOption } from '../../options/identity.js';
 import { PATH_OPTIONS, type PathOption } from '../../options/lines.js';
@@ -37,19 +37,25 @@ const whyLinesAreUnknown = oncePerContext(({ snapshot: { lines, commits = [] } }
 
 const listOwners = oncePerContext((context: Context<IdentityOption>) => [...listAttributedCommits(context)]);
 
-const listAllRecords = oncePerContext((context: Context<IdentityOption>): LineRecord[] =>
-  listOwners(context).flatMap((owner) =>
-    (context.snapshot.lines?.listFiles(owner.commit.id) ?? []).map(
-      ({ path, change, surviving, survivalGap }) => ({
-        owner,
-        path,
-        change,
-        surviving,
-        survivalGap,
-      }),
-    ),
-  ),
-);
+/** A file that is marked as binary has no lines, but a commit that changes it is still a change. */
+function listWithoutLines(owner: AttributedCommit, { path, change }: FileLines): LineRecord[] {
+  const empty = { path, added: 0, removed: 0, addedRanges: [], gap: undefined, endings: [] };
+  return change ? [{ owner, path, change: empty, surviving: 0, survivalGap: undefined }] : [];
+}
+
+const listAllRecords = oncePerContext((context: Context<IdentityOption>): LineRecord[] => {
+  const { lines } = context.snapshot;
+  if (!lines) return [];
+  const isMarkedBinary = createBinaryTest(lines.getAttributes());
+  return listOwners(context).flatMap((owner) =>
+    lines.listFiles(owner.commit.id).flatMap((file) => {
+      const { path, change, surviving, survivalGap } = file;
+      return isMarkedBinary(path)
+        ? listWithoutLines(owner, file)
+        : { owner, path, change, surviving, survivalGap };
+    }),
+  );
+});
 
 const commitsWithFiles = extendRecords(attributedCommitRecords, {
   needs: ['repository', 'lines'],
