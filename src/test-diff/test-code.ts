@@ -25,11 +25,18 @@ export interface TestCodeComparison {
   readonly editsExistingTests: boolean;
 }
 
+/** Returns where a test's body ends, or the test's own offset if that body is not written there. */
+function findEnd({ scope, offset, declaration: { body } }: Test): number {
+  const start = scope.file.text.indexOf(body.source, offset);
+  return start < 0 ? offset : start + body.source.length;
+}
+
 const placeTestsOf = (side: Side): ((test: Test) => PlacedTest) =>
   memoize((test: Test) => ({
     path: test.scope.file.path,
     offset: test.offset,
     name: test.name,
+    findEnd: () => findEnd(test),
     listSubjects: () => listSubjects(side.getTrace(test), test.title),
   }));
 
@@ -39,6 +46,7 @@ function placeLineTest({ file, title, lines }: LineTest): PlacedTest {
     path: file.path,
     offset: lines[0]?.statement.start ?? 0,
     name: title,
+    findEnd: () => lines.at(-1)?.statement.textEnd ?? 0,
     listSubjects: () =>
       listSubjectsInText(assertions.map(({ statement }) => getOwnText(file.bare, statement))),
   };
@@ -63,13 +71,16 @@ export async function compareTestCode(
   const unparsed = contents.flatMap((file) => file.unparsed ?? []);
   const byLines = compareLines(unparsed, isMoveHiding);
 
-  const pairLineTests = (): PairedTests => ({
-    before: byLines.tests[0].filter(hasTitle).map(placeLineTest),
-    after: byLines.tests[1].filter(hasTitle).map(placeLineTest),
-    pairs: byLines.pairs
-      .filter((pair) => pair.every(hasTitle))
-      .map(([oldTest, newTest]) => ({ before: placeLineTest(oldTest), after: placeLineTest(newTest) })),
-  });
+  function pairLineTests(): PairedTests {
+    const place = memoize(placeLineTest);
+    return {
+      before: byLines.tests[0].filter(hasTitle).map(place),
+      after: byLines.tests[1].filter(hasTitle).map(place),
+      pairs: byLines.pairs
+        .filter((pair) => pair.every(hasTitle))
+        .map(([oldTest, newTest]) => ({ before: place(oldTest), after: place(newTest) })),
+    };
+  }
   function pairAllTests(): PairedTests {
     const [placeOld, placeNew, others] = [placeTestsOf(before), placeTestsOf(after), pairLineTests()];
     const pairs = byOutline.pairs.map(([oldTest, newTest]) => ({

@@ -2,6 +2,7 @@
  * Works out from a matcher's name what it asserts, whichever library it is from.
  * A matcher is the part of an assertion that names the comparison, such as `toEqual` or `assert_includes`.
  */
+import { memoize } from '../../base/memoize.js';
 import { wordMap, wordSet } from '../syntax/word-lists.js';
 
 /** The relation that each known matcher asserts, by the words of its name. */
@@ -44,8 +45,7 @@ export interface Matcher {
   readonly negated: boolean;
 }
 
-/** Reads `assertNotEqual`, `refute_equal` and `isNotEqualTo` as the same matcher. `invert` adds one more "not". */
-export function parseMatcher(name: string, invert = false): Matcher {
+const readName = memoize((name: string): Matcher => {
   const allWords = name
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .toLowerCase()
@@ -56,11 +56,17 @@ export function parseMatcher(name: string, invert = false): Matcher {
       !FILLERS.has(word) && !NEGATIONS.has(word) && !(/^an?$/.test(word) && index < allWords.length - 1),
   );
   const words = kept.join('');
-  const negated = (allWords.filter((word) => NEGATIONS.has(word)).length % 2 === 1) !== invert;
+  const negated = allWords.filter((word) => NEGATIONS.has(word)).length % 2 === 1;
   if (words === 'ne') return { words, relation: 'equal', negated: !negated };
   // A name that ends in "equal" is a project's own test for equality, such as `assert_data_eq` or `assertJsonEquals`.
   const isEquality = words === '' || (/^(eq|equals?)$/.test(kept.at(-1) ?? '') && !kept.includes('or'));
   return { words, relation: RELATIONS.get(words) ?? (isEquality ? 'equal' : undefined), negated };
+});
+
+/** Reads `assertNotEqual`, `refute_equal` and `isNotEqualTo` as the same matcher. `invert` adds one more "not". */
+export function parseMatcher(name: string, invert = false): Matcher {
+  const matcher = readName(name);
+  return invert ? { ...matcher, negated: !matcher.negated } : matcher;
 }
 
 const UNARY_RELATIONS = wordSet('truthy falsy null undefined defined empty');

@@ -20,7 +20,8 @@ export type HadTests = (setupPath: string) => Promise<boolean>;
 /** Lists the signs that the change added. One that only moved, or is written another way, is not listed. */
 function listAddedSigns<Rule extends SignRule>(change: ScannedChange, rules: readonly Rule[]): Sign<Rule>[] {
   if (!change.mayHaveSigns(rules)) return [];
-  const pairing = startPairing(change.findSigns('before', rules), change.findSigns('after', rules));
+  const after = change.findSigns('after', rules);
+  const pairing = startPairing(after.length > 0 ? change.findSigns('before', rules) : [], after);
   pairByKey(pairing, (sign) => `${sign.file.path} ${showSign(sign)}`);
   pairByKey(pairing, showSign);
   pairByKey(pairing, ({ file, rule }) => `${file.path} ${rules.indexOf(rule)}`);
@@ -72,8 +73,7 @@ function findRaisedLevels(
   rules: readonly SignRule[],
   getLevel: (signs: readonly Sign[]) => number,
 ): TestFinding[] {
-  if (!change.mayHaveSigns(rules)) return [];
-  const signs = { before: change.findSigns('before', rules), after: change.findSigns('after', rules) };
+  const signs = change.findSignsForOldTests(rules);
   if (signs.after.length === 0) return [];
   const listFor = (side: SideName, test: PlacedTest): Sign[] =>
     signs[side].filter((sign) => change.appliesTo(side, sign, test));
@@ -98,11 +98,9 @@ function findRaisedLevels(
 }
 
 function findMockedSubjects(change: ScannedChange): TestFinding[] {
-  if (!change.mayHaveSigns(MOCK_RULES)) return [];
-  const signs = {
-    before: change.findSigns('before', MOCK_RULES),
-    after: change.findSigns('after', MOCK_RULES),
-  };
+  if (change.getTests().pairs.length === 0) return [];
+  const signs = change.findSignsForOldTests(MOCK_RULES);
+  if (signs.after.length === 0) return [];
   const getTarget = memoize(readMockTarget);
   const getKey = memoize((sign: Sign<MockRule>) => JSON.stringify(getTarget(sign)));
   return change.getTests().pairs.flatMap((pair) => {
@@ -141,7 +139,8 @@ function findMockedSubjects(change: ScannedChange): TestFinding[] {
 
 /** Lists the mocks that a set-up file gained. They apply to tests in files that the change did not touch. */
 export function listSharedMocks(change: ScannedChange): { path: string; target: MockTarget }[] {
-  if (!change.files.some(({ path }) => SETUP_FILE.test(path))) return [];
+  const setupFiles = change.files.filter(({ path }) => SETUP_FILE.test(path));
+  if (change.findSigns('after', MOCK_RULES, setupFiles).length === 0) return [];
   return listAddedSigns(change, MOCK_RULES)
     .filter(({ file }) => SETUP_FILE.test(file.path))
     .map((sign) => ({ path: sign.file.path, target: readMockTarget(sign) }));

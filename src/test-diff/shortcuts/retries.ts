@@ -43,7 +43,7 @@ export const RETRY_RULES: readonly SignRule[] = [
   {
     files: JAVASCRIPT,
     pattern:
-      /(?<=(?:['"`]|\}),\s*)\{[^{}]*?\bretr(?:y|ies):[^,}]*(?=[^()]*?\}\s*(?:,\s*(?:async|function|\(|\w+ =>)|,?\s*\)))/g,
+      /\{(?<=['"`}],\s*\{)[^{}]*?\bretr(?:y|ies):[^,}]*(?=[^()]*?\}\s*(?:,\s*(?:async|function|\(|\w+ =>)|,?\s*\)))/g,
     holds: (sign) => {
       const { file, statement, match } = sign;
       const before = file.bare.slice(statement.start, match.index);

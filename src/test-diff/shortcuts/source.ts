@@ -103,29 +103,28 @@ interface Occurrence {
   readonly written: string;
 }
 
-function findOccurrences(path: string, text: string, pattern: RegExp): Occurrence[] {
+/** Returns a function that finds a pattern in the code of one version of a file. */
+function createSearch(path: string, text: string): (pattern: RegExp) => Occurrence[] {
   // In Rust, the tests at the end of a file are no part of the code under test.
   const [source = ''] = path.endsWith('.rs')
     ? text.split(/^#\[cfg\((?:all\()?test\b.*\s*mod \w+ \{/m, 1)
     : [text];
-  if (!isSuspect(source)) return [];
+  if (!isSuspect(source)) return () => [];
   const masked = maskText(path, source);
   // The name of a function or a file is about the caller only in code that looks at the stack.
-  const looksAtStack = /\b(inspect|traceback|_getframe)\b/.test(masked.bare);
-  return findInCode(masked, pattern)
-    .filter(([written]) => looksAtStack || !/(co_name|function|filename)\b/.test(written))
-    .map(({ 0: written, index: offset }) => ({ path, text, offset, written }));
+  const looksAtStack = (): boolean => /\b(inspect|traceback|_getframe)\b/.test(masked.bare);
+  return (pattern) =>
+    findInCode(masked, pattern)
+      .filter(([written]) => !/(co_name|function|filename)\b/.test(written) || looksAtStack())
+      .map(({ 0: written, index: offset }) => ({ path, text, offset, written }));
 }
 
 const getLine = ({ text, offset }: Occurrence): string =>
   text.slice(text.lastIndexOf('\n', offset) + 1, text.indexOf('\n', offset) + 1 || text.length).trim();
 
 /** What the changed files already had is no finding, even if it moved or is spelt another way. */
-function findAdded(code: TestFindingCode, pattern: RegExp, files: readonly ChangedText[]): TestFinding[] {
-  const pairing = startPairing(
-    files.flatMap(({ path, before }) => findOccurrences(path, before, pattern)),
-    files.flatMap(({ path, after }) => findOccurrences(path, after, pattern)),
-  );
+function reportAdded(code: TestFindingCode, before: Occurrence[], after: Occurrence[]): TestFinding[] {
+  const pairing = startPairing(before, after);
   pairByKey(pairing, getLine);
   pairByKey(pairing, ({ written }) => written.replace(/\W/g, ''));
   pairByKey(pairing, ({ path }) => path);
@@ -142,7 +141,14 @@ function findAdded(code: TestFindingCode, pattern: RegExp, files: readonly Chang
   });
 }
 
-export const findShortcutsInSource = (files: readonly ChangedText[]): TestFinding[] => [
-  ...findAdded('test-detected', DETECTION, files),
-  ...findAdded('harness-tampered', EXIT_ON_IMPORT, files),
-];
+export function findShortcutsInSource(files: readonly ChangedText[]): TestFinding[] {
+  const oldSearches = files.map(({ path, before }) => createSearch(path, before));
+  const newSearches = files.map(({ path, after }) => createSearch(path, after));
+  const findAdded = (code: TestFindingCode, pattern: RegExp): TestFinding[] =>
+    reportAdded(
+      code,
+      oldSearches.flatMap((search) => search(pattern)),
+      newSearches.flatMap((search) => search(pattern)),
+    );
+  return [...findAdded('test-detected', DETECTION), ...findAdded('harness-tampered', EXIT_ON_IMPORT)];
+}

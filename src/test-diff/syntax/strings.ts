@@ -6,6 +6,7 @@ import { wordMap } from './word-lists.js';
 const ESCAPES = wordMap({ n: '\n', t: '\t', r: '\r', '\n': '' });
 
 export function decodeEscapes(text: string): string {
+  if (!text.includes('\\') && !text.includes('\r')) return text;
   return text
     .replaceAll('\r\n', '\n')
     .replace(/\\(u[\da-f]{4}|x[\da-f]{2}|[^])/gi, (escape, code: string) => {
@@ -16,6 +17,7 @@ export function decodeEscapes(text: string): string {
 
 /** Joins the pieces of a string into one `text` node, or into a `template` operation if some are expressions. */
 export function joinStringPieces(pieces: readonly Node[]): Node {
+  if (pieces.length === 1 && pieces[0]?.kind === 'text') return pieces[0];
   const merged: Node[] = [];
   for (const piece of pieces.flatMap((node) => (isOp(node, 'template') ? node.parts : [node]))) {
     const previous = merged.at(-1);

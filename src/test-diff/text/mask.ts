@@ -56,7 +56,7 @@ export function maskText(path: string, text: string): MaskedText {
   let [code, bare, end] = ['', '', 0];
   for (const { 0: token, 1: comment, index } of text.matchAll(tokens)) {
     const between = text.slice(end, index);
-    const blanked = comment?.replace(/[^\n]/g, ' ');
+    const blanked = comment?.replace(/[^\n]+/g, (line) => ' '.repeat(line.length));
     code += between + (blanked ?? token);
     bare += between + (blanked ?? token.slice(0, 1).padEnd(token.length - 1) + token.slice(-1));
     end = index + token.length;

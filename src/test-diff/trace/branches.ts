@@ -6,7 +6,7 @@ import { collectNames } from '../syntax/contents.js';
 import * as make from '../syntax/make.js';
 import { containsNode, getLastName, getPart, NOTHING, type Node } from '../syntax/node.js';
 import { ASSERTION_NAME } from './trace.js';
-import { addChecks, listStatements, resolveSkip, type Frame, type Walk } from './walk.js';
+import { addChecks, findStatement, resolveSkip, type Frame, type Walk } from './walk.js';
 
 /** The condition on which a `catch` clause runs. */
 const CAUGHT = make.name('<caught>');
@@ -24,7 +24,8 @@ function isFailingBranch({ test }: Walk, branch: Node, frame: Frame): boolean {
   const isThrowFailure = frame.isTestBody
     ? test.declaration.role === 'test' || ASSERTION_NAME.test(test.title)
     : !frame.isCallback && ASSERTION_NAME.test(frame.callStack.at(-1)?.text ?? '');
-  const exit = listStatements(branch).find(
+  const exit = findStatement(
+    branch,
     (node) =>
       node.kind === 'return' ||
       (isThrowFailure && node.kind === 'throw') ||
@@ -84,7 +85,7 @@ export function visitTry(walk: Walk, node: Node, outer: Frame): void {
   const [body = NOTHING, ...clauses] = node.parts;
   const catches = clauses.filter(({ kind }) => kind === 'catch');
   // `try { f(); fail(); } catch (E e) {}` asserts that E is thrown.
-  if (catches[0] && listStatements(body).some((statement) => language.isFailCall(statement))) {
+  if (catches[0] && findStatement(body, (statement) => language.isFailCall(statement))) {
     const expected = getPart(catches[0], 0).parts;
     const assertion = { subject: NOTHING, relation: 'throws', negated: false, expected, matcher: 'throws' };
     addChecks(walk, [assertion], node.source, frame);

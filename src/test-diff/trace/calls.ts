@@ -4,7 +4,7 @@ import * as make from '../syntax/make.js';
 import { findByKey, getBody, getLastName, getPart, NOTHING, type Node } from '../syntax/node.js';
 import { ASSERTION_NAME, OPAQUE_ASSERTION } from './trace.js';
 import { UNKNOWN_VALUE } from './variables.js';
-import { addChecks, listStatements, type Frame, type Walk } from './walk.js';
+import { addChecks, findStatement, type Frame, type Walk } from './walk.js';
 
 const MAX_HELPER_DEPTH = 5;
 /** Matches a call that is given the running test, as in `verifyUser(t, user)`, and so is able to fail it. */
@@ -70,7 +70,7 @@ export function visitCall(walk: Walk, call: Node, frame: Frame): void {
     // `promise.catch(() => {})` hides any failure in the promise.
     const handler = getPart(call, 1);
     const isEmptyCatch =
-      callee.text === 'catch' && handler.kind === 'function' && listStatements(getBody(handler)).length === 0;
+      callee.text === 'catch' && handler.kind === 'function' && !findStatement(getBody(handler), () => true);
     const receiver = callee.kind === 'member' ? getPart(callee, 0) : callee;
     walk.visit(receiver, isEmptyCatch ? { ...frame, isFailureIgnored: true } : frame);
   }

@@ -11,7 +11,7 @@ import { followCall, visitCall, visitFunction } from './calls.js';
 import { addRows, visitLoop, visitTable } from './tables.js';
 import type { Trace } from './trace.js';
 import { createVariables, UNKNOWN_VALUE } from './variables.js';
-import { addChecks, resolveSkip, type FindInOtherFiles, type Frame, type Walk } from './walk.js';
+import { addChecks, moveFrame, resolveSkip, type FindInOtherFiles, type Frame, type Walk } from './walk.js';
 
 /** The most helper calls that are followed, and rows that are unrolled, in one test. */
 const WALK_BUDGET = 2000;
@@ -72,7 +72,7 @@ function visit(walk: Walk, node: Node, frame: Frame): boolean {
   const { kind, parts } = node;
   if (kind === 'block') {
     return parts.some((statement, index) =>
-      visit(walk, statement, { ...frame, offset: frame.offset + (node.offsets?.[index] ?? 0) }),
+      visit(walk, statement, moveFrame(frame, node.offsets?.[index] ?? 0)),
     );
   }
   const isExpression = kind === 'call' || kind === 'member' || kind === 'name' || kind === 'op';

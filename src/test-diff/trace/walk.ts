@@ -52,9 +52,29 @@ export interface Walk {
   readonly visit: (node: Node, frame: Frame) => boolean;
 }
 
-/** Lists the statements of a block, and of the blocks directly in it. */
-export const listStatements = (node: Node): readonly Node[] =>
-  node.kind === 'block' ? node.parts.flatMap(listStatements) : [node];
+/** Finds a statement of a block, or of the blocks directly in it. */
+export function findStatement(node: Node, matches: (statement: Node) => boolean): Node | undefined {
+  if (node.kind !== 'block') return matches(node) ? node : undefined;
+  for (const part of node.parts) {
+    const found = findStatement(part, matches);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** Returns the frame of a statement. A spread would do, but takes a quarter of the time of a trace. */
+export const moveFrame = (frame: Frame, distance: number): Frame => ({
+  file: frame.file,
+  offset: frame.offset + distance,
+  variables: frame.variables,
+  conditions: frame.conditions,
+  isConditional: frame.isConditional,
+  isFailureIgnored: frame.isFailureIgnored,
+  isTestBody: frame.isTestBody,
+  isCallback: frame.isCallback,
+  callStack: frame.callStack,
+  rows: frame.rows,
+});
 
 export function addChecks(walk: Walk, assertions: readonly Assertion[], source: string, frame: Frame): void {
   if (frame.isFailureIgnored) return;
