@@ -17,17 +17,10 @@ import { compareSnapshots } from './configs/snapshots.js';
 import { createFileReader, type FileContents } from './file-reader.js';
 import { createRoleFinder, isInTestFolder } from './file-roles.js';
 import { createParser } from './parser/parser.js';
-import { createTreeReader } from './parser/tree-reader.js';
+import { readTree } from './parser/tree-reader.js';
 import { findShortcutsInSource, isCodeUnderTest, isRunnerPlugin, isSuspect } from './shortcuts/source.js';
 import { compareTestCode } from './test-code.js';
 import { createUnchangedTests, type ListFilesBefore } from './unchanged-tests.js';
-
-export interface DiffOptions {
-  /** The result of `readFiles`. Without it, the files are loaded and read now. */
-  readonly contents?: readonly FileContents[];
-  /** Without it, the project is taken to have no other files than those given, which may include unchanged ones. */
-  readonly listFilesBefore?: ListFilesBefore;
-}
 
 /** Compares one change after another, and keeps what it has parsed for the next. */
 export interface TestDiffer {
@@ -35,16 +28,18 @@ export interface TestDiffer {
   listNeededBlobs(files: readonly ChangedFile[]): string[];
   /** Parses the files that have to do with tests. This can go on while earlier changes are compared. */
   readFiles(files: readonly ChangedFile[], blobs: Blobs): Promise<FileContents[]>;
-  diff(files: readonly ChangedFile[], load: LoadBlobs, options?: DiffOptions): Promise<TestDiff>;
-  close(): void;
+  /** `contents` is the result of `readFiles`. */
+  diff(
+    files: readonly ChangedFile[],
+    contents: readonly FileContents[],
+    load: LoadBlobs,
+    listFilesBefore: ListFilesBefore,
+  ): Promise<TestDiff>;
 }
 
 const isChanged = ({ before, after }: ChangedFile): boolean => before !== after;
 const sortByPath = <T extends { readonly path: string }>(items: readonly T[]): T[] =>
   sortedBy(items, ({ path }) => path);
-
-const listOldVersions = (files: readonly ChangedFile[]): Map<string, string> =>
-  new Map(files.flatMap(({ path, before }) => (before === null ? [] : [[path, before]])));
 
 /** Leaves out the files that cannot be decoded. */
 async function loadTexts(files: readonly ChangedFile[], load: LoadBlobs): Promise<ChangedText[]> {
@@ -62,9 +57,9 @@ async function loadSources(
   return files.map((file) => decodeSource(file, blobs));
 }
 
-export function createTestDiffer(policy: TestPathPolicy = {}, treeReader = createTreeReader()): TestDiffer {
+export function createTestDiffer(policy: TestPathPolicy = {}, read = readTree): TestDiffer {
   const getRole = createRoleFinder(policy);
-  const parse = createParser(treeReader);
+  const parse = createParser(read);
   const readFile = createFileReader(parse);
   const compareRunConfigs = createRunConfigComparer(parse);
 
@@ -129,10 +124,7 @@ export function createTestDiffer(policy: TestPathPolicy = {}, treeReader = creat
       .map(({ finding }) => finding);
   }
 
-  const diff: TestDiffer['diff'] = async (allFiles, load, options = {}) => {
-    const { listFilesBefore = () => Promise.resolve(listOldVersions(allFiles)) } = options;
-    const ids = options.contents ? [] : listNeededBlobs(allFiles);
-    const contents = options.contents ?? (ids.length > 0 ? await readFiles(allFiles, await load(ids)) : []);
+  const diff: TestDiffer['diff'] = async (allFiles, contents, load, listFilesBefore) => {
     if (contents.length === 0) return { findings: [], unknown: [], editsExistingTests: false };
     const files = sortByPath(allFiles.filter(isChanged));
     const deletedPaths = new Set(files.filter(({ after }) => after === null).map(({ path }) => path));
@@ -176,15 +168,5 @@ export function createTestDiffer(policy: TestPathPolicy = {}, treeReader = creat
     };
   };
 
-  return { listNeededBlobs, readFiles, diff, close: () => treeReader.close() };
-}
-
-/** Compares a single change. Its files may come from commits, from the index or from a working tree. */
-export async function diffTests(
-  files: readonly ChangedFile[],
-  load: LoadBlobs,
-  policy: TestPathPolicy = {},
-): Promise<TestDiff> {
-  const differ = createTestDiffer(policy);
-  return differ.diff(files, load).finally(() => differ.close());
+  return { listNeededBlobs, readFiles, diff };
 }

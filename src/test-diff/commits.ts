@@ -40,13 +40,9 @@ export interface ComparedChange {
 export async function diffTestsOfChanges(set: ChangeSet, policy?: TestPathPolicy): Promise<ComparedChange> {
   const [files, differ] = [toChangedFiles(set.changes), createTestDiffer(policy)];
   const load: LoadBlobs = (ids) => set.readBlobs(toFileVersions(ids));
-  try {
-    const contents = await differ.readFiles(files, await load(differ.listNeededBlobs(files)));
-    const listFilesBefore: ListFilesBefore = async () => toBlobIds(await set.listFilesBefore());
-    return { diff: await differ.diff(files, load, { contents, listFilesBefore }), files, contents, load };
-  } finally {
-    differ.close();
-  }
+  const contents = await differ.readFiles(files, await load(differ.listNeededBlobs(files)));
+  const listFilesBefore: ListFilesBefore = async () => toBlobIds(await set.listFilesBefore());
+  return { diff: await differ.diff(files, contents, load, listFilesBefore), files, contents, load };
 }
 
 export interface PairsOptions {
@@ -83,7 +79,7 @@ async function* readOneAhead<T extends object>(items: AsyncIterable<T>): AsyncGe
 /**
  * Yields the test diff of each pair of commits, in order. It is fastest if the pairs follow history, oldest
  * first. Three stages overlap: while one batch is compared, the next is parsed, and git unpacks the one after
- * that. Timing has no effect on the order in which the parser is asked.
+ * that.
  */
 export async function* diffTestsOfPairs<Pair extends CommitPair>(
   repository: Repository,
@@ -92,7 +88,8 @@ export async function* diffTestsOfPairs<Pair extends CommitPair>(
 ): AsyncGenerator<ComparedChange & { readonly pair: Pair }> {
   const threaded =
     pairs.length >= MIN_CHANGES_FOR_THREAD ? await import('./parser/threaded-reader.js') : undefined;
-  const differ = createTestDiffer(policy, threaded?.createThreadedTreeReader());
+  const thread = threaded?.startParserThread();
+  const differ = createTestDiffer(policy, thread?.readTree);
   const load: LoadBlobs = (ids) => readBlobs(repository, toFileVersions(ids), { skipMissing });
 
   /** A folder that a partial clone lacks is left out, and added to `missing`. */
@@ -138,10 +135,9 @@ export async function* diffTestsOfPairs<Pair extends CommitPair>(
         // Let the event loop run, because git unpacks blobs only as fast as its pipe is emptied.
         await setImmediate();
         const missingFolders = new Set(missing);
-        const diff = await differ.diff(files, load, {
-          contents: await contents,
-          listFilesBefore: () => listFiles(pair.before, missingFolders),
-        });
+        const diff = await differ.diff(files, await contents, load, () =>
+          listFiles(pair.before, missingFolders),
+        );
         const folders = [...missingFolders].map((folder) => ({
           path: folder || '.',
           reason: 'its list of files is missing',
@@ -152,6 +148,6 @@ export async function* diffTestsOfPairs<Pair extends CommitPair>(
       }
     }
   } finally {
-    differ.close();
+    thread?.close();
   }
 }

@@ -29,13 +29,12 @@ export interface FileContents {
   readonly unknown?: UnknownTestFile;
 }
 
-/**
- * The parser has been asked by the time a call returns, so the order of its work depends only on the order of calls.
- */
 export type ReadFile = (file: ChangedFile, role: FileRole, blobs: Blobs) => Promise<FileContents>;
 
-/** Parsed files are cached for up to this many characters of source. */
-const CACHED_CHARACTERS = 2_500_000;
+/** Parsed files are cached for up to about this many bytes. */
+const CACHED_BYTES = 100_000_000;
+/** What the nodes of a file take, for each of its characters. */
+const BYTES_PER_CHARACTER = 20;
 
 const getCacheKey = (blobId: string, grammars: readonly string[]): string => `${blobId} ${grammars.join()}`;
 
@@ -44,30 +43,37 @@ interface CachedFile {
   readonly parsed: Promise<ParseResult>;
   /** The outline, or the reason why there is none. */
   readonly outline: Promise<Outline | string>;
+  /** The length of all the versions that its nodes may come from. A node keeps the text of its version in memory. */
+  readonly keptLength: number;
 }
 
 export function createFileReader(parse: Parse): ReadFile {
-  const cache = new LRUCache<string, CachedFile>({ maxSize: CACHED_CHARACTERS });
+  const cache = new LRUCache<string, CachedFile>({ maxSize: CACHED_BYTES });
 
   /** A content is parsed once. Its outline holds its path, and so is built again if the file has moved. */
-  function readOutline(
+  function readVersion(
     path: string,
     blobId: string,
     written: string,
     language: Language,
-  ): Promise<Outline | string> {
+    earlier?: CachedFile,
+  ): CachedFile {
     const grammars = language.listGrammars(path);
     const key = getCacheKey(blobId, grammars);
     const cached = cache.get(key);
-    if (cached?.path === path) return cached.outline;
+    if (cached?.path === path) return cached;
     const text = language.patchSource?.(written) ?? written;
-    const parsed = cached?.parsed ?? parse(path, text, grammars, language.lowering);
+    const parseText = async (): Promise<ParseResult> =>
+      parse(text, grammars, language.lowering, await earlier?.parsed);
+    const parsed = cached?.parsed ?? parseText();
     const outline = parsed.then((result) =>
       'root' in result ? buildOutline({ path, text, language }, result.root) : result.reason,
     );
+    const keptLength = cached?.keptLength ?? text.length + (earlier?.keptLength ?? 0);
+    const version = { path, parsed, outline, keptLength };
     // The cache takes no size of 0, which an empty file would have.
-    cache.set(key, { path, parsed, outline }, { size: text.length + 1 });
-    return outline;
+    cache.set(key, version, { size: text.length * BYTES_PER_CHARACTER + keptLength + 1 });
+    return version;
   }
 
   return async (file, role, blobs) => {
@@ -87,14 +93,13 @@ export function createFileReader(parse: Parse): ReadFile {
     const { language } = role;
     const hint = language.inlineTestHint;
     if (hint && !hint.test(before) && !hint.test(after) && !path.includes('test')) return { runConfig };
-    const outlines = Promise.all([
-      file.before === null ? undefined : readOutline(path, file.before, before, language),
-      file.after === null ? undefined : readOutline(path, file.after, after, language),
-    ]);
+    const oldVersion = file.before === null ? undefined : readVersion(path, file.before, before, language);
+    const newVersion =
+      file.after === null ? undefined : readVersion(path, file.after, after, language, oldVersion);
     // Changes come oldest first, so a version that was replaced is not needed again.
     if (file.before !== null && file.after !== null && file.before !== file.after)
       cache.delete(getCacheKey(file.before, language.listGrammars(path)));
-    const [oldOutline, newOutline] = await outlines;
+    const [oldOutline, newOutline] = await Promise.all([oldVersion?.outline, newVersion?.outline]);
     // A file whose tests are among its source code is not a test as a whole.
     const isNamedAsTest = role.isNamedAsTest && !hint;
     function judgeWithoutOutline(reason: string): FileContents {

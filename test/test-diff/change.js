@@ -1,7 +1,7 @@
 // Helpers that run the test diff on files given as text, without a repository.
 import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { diffTests } from '../../src/test-diff/change.js';
+import { createTestDiffer } from '../../src/test-diff/change.js';
 
 /** Makes the arguments of `diffTests` from two sets of files, each a map from path to text. */
 export function makeChange(before, after) {
@@ -17,7 +17,16 @@ export function makeChange(before, after) {
   return [files, async (ids) => new Map(ids.map((id) => [id, blobs.get(id)]))];
 }
 
-export const diffFiles = (before, after, policy) => diffTests(...makeChange(before, after), policy);
+/** Compares a change in a project that has no other files than those given, which may include unchanged ones. */
+export async function diffTests(files, load, differ = createTestDiffer()) {
+  const ids = differ.listNeededBlobs(files);
+  const contents = await differ.readFiles(files, ids.length > 0 ? await load(ids) : new Map());
+  const oldFiles = files.flatMap(({ path, before }) => (before === null ? [] : [[path, before]]));
+  return differ.diff(files, contents, load, async () => new Map(oldFiles));
+}
+
+export const diffFiles = (before, after, policy) =>
+  diffTests(...makeChange(before, after), createTestDiffer(policy));
 
 /** The distinct kinds of finding, and `unknown` if a file could not be read. */
 export async function findCodes(before, after, policy) {

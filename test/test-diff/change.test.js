@@ -1,8 +1,8 @@
 // What holds for a whole change in any language: which files are read, moves between files, and unreadable files.
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { createTestDiffer, diffTests } from '../../src/test-diff/change.js';
-import { makeChange, findCodes, diffFiles } from './change.js';
+import { createTestDiffer } from '../../src/test-diff/change.js';
+import { diffTests, makeChange, findCodes, diffFiles } from './change.js';
 
 const ADDS = `it('adds', () => {\n  const sum = add(1, 2);\n  expect(sum).toBe(3);\n});\n`;
 const HALVES = `it('halves', () => {\n  expect(half(8)).toBe(4);\n});\n`;
@@ -247,13 +247,12 @@ describe('what is loaded', () => {
     const file = (alias) => ({ 'a.test.js': `const slow = ${alias};\n${ADDS.replace('it', 'slow')}` });
     const differ = createTestDiffer();
     const codes = async (from, to) =>
-      (await differ.diff(...makeChange(file(from), file(to)))).findings.map(({ code }) => code);
+      (await diffTests(...makeChange(file(from), file(to)), differ)).findings.map(({ code }) => code);
     expect([await codes('it', 'it.skip'), await codes('it.skip', 'it'), await codes('it', 'noop')]).toEqual([
       ['skip-added'],
       [],
       ['test-deleted'],
     ]);
-    differ.close();
   });
 });
 

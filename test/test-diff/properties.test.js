@@ -2,8 +2,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { createTestDiffer } from '../../src/test-diff/change.js';
-import { findEdits } from '../../src/test-diff/parser/edits.js';
-import { makeChange, diffFiles } from './change.js';
+import { diffTests, makeChange, diffFiles } from './change.js';
 
 // In a template, `~` is a place where a line may break, and `_` one where spaces may come and go.
 const LANGUAGES = {
@@ -129,40 +128,10 @@ describe.each(Object.keys(LANGUAGES))('%s', (path) => {
         const versions = suites.map((tests) => written(path, tests, picks));
         const differ = createTestDiffer();
         for (const [index, after] of versions.slice(1).entries())
-          expect(await differ.diff(...makeChange(versions[index], after))).toEqual(
+          expect(await diffTests(...makeChange(versions[index], after), differ)).toEqual(
             await diffFiles(versions[index], after),
           );
-        differ.close();
       }),
       { ...RUNS, numRuns: 10 },
     ));
-});
-
-it('tells the parser edits that turn one text into the other', () => {
-  const text = fc
-    .array(fc.constantFrom('', 'a', 'b'.repeat(50), 'c'.repeat(90), 'é'.repeat(600)), {
-      minLength: 1,
-      maxLength: 60,
-      size: 'max',
-    })
-    .map((lines) => `${lines.join('\n')}\n`);
-  fc.assert(
-    fc.property(text, text, (before, after) => {
-      let edited = before;
-      const rowAt = (index) => edited.slice(0, index).split('\n').length - 1;
-      for (const edit of findEdits(before, after)) {
-        expect([edit.startPosition.row, edit.oldEndPosition.row]).toEqual([
-          rowAt(edit.startIndex),
-          rowAt(edit.oldEndIndex),
-        ]);
-        edited =
-          edited.slice(0, edit.startIndex) +
-          after.slice(edit.startIndex, edit.newEndIndex) +
-          edited.slice(edit.oldEndIndex);
-        expect(edit.newEndPosition.row).toBe(rowAt(edit.newEndIndex));
-      }
-      expect(edited).toBe(after);
-    }),
-    { seed: 7, numRuns: 300 },
-  );
 });

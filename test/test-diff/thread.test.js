@@ -1,10 +1,9 @@
-// The parser's thread, and the nodes that it reuses from one file in the next.
+// The parser's thread.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { recount, ROOT } from '../support/cli.js';
 import { importHistory } from '../support/repository.js';
-import { diffFiles } from './change.js';
 
 const CHANGES = 240;
 
@@ -43,15 +42,4 @@ it('finds each edit of a history that is long enough for a thread, around files 
   expect(found.toSorted()).toEqual(
     edits.map(({ path }, index) => `${ids[index + 1]} ${path}:3 ${index + 1}`).toSorted(),
   );
-});
-
-it('reads a statement that it first met in a file that was nested too deeply', async () => {
-  const test = (n) => `it('one', () => {\n  expect(f()).toBe(${n});\n});\n`;
-  const deep = `${test(1)}${'['.repeat(700)}${']'.repeat(700)};\n`;
-  const { findings, unknown } = await diffFiles(
-    { 'a.test.ts': test(0), 'c.test.ts': test(1) },
-    { 'a.test.ts': deep, 'c.test.ts': test(2) },
-  );
-  expect(unknown).toEqual([{ path: 'a.test.ts', reason: 'is nested over 600 levels deep' }]);
-  expect(findings).toMatchObject([{ code: 'expectation-changed', path: 'c.test.ts', line: 2 }]);
 });

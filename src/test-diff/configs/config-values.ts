@@ -44,7 +44,7 @@ const MAX_CONSTANT_HOPS = 3;
 
 /** Reads the literals in the objects of a config such as `vitest.config.ts`, without running it. */
 async function readJavaScript({ path, text }: ConfigFile, parse: Parse): Promise<ConfigValue[]> {
-  const parsed = await parse(path, text, javascript.listGrammars(path).slice(0, 1), javascript.lowering);
+  const parsed = await parse(text, javascript.listGrammars(path).slice(0, 1), javascript.lowering);
   if ('reason' in parsed) throw new UnreadableConfigError(parsed.reason);
   const assignments = parsed.root.parts.filter(({ kind }) => kind === 'bind');
   const constants = new Map(assignments.map((node) => [getPart(node, 0).text, getPart(node, 1)]));

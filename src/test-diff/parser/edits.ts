@@ -1,9 +1,16 @@
 /**
- * Finds the edits between two versions of a file, so that tree-sitter can reuse the parts of the old tree in between.
- * This is no exact diff. It skips ahead while the texts agree, and where they differ, it looks for the nearest
- * "anchor": a few lines that both have. Treating all that differs as one edit costs a backtest 6 to 25% more CPU time.
+ * Finds the edits between two versions of a file, so that what lies between them need not be read again. This is no
+ * exact diff. It skips ahead while the texts agree, and where they differ, it looks for the nearest "anchor": a few lines
+ * that both have.
  */
-import type { Edit, Point } from '@vscode/tree-sitter-wasm';
+
+/** Whole lines of the old text, and those that replace them in the new one, as offsets. */
+export interface Edit {
+  readonly oldStart: number;
+  readonly oldEnd: number;
+  readonly newStart: number;
+  readonly newEnd: number;
+}
 
 /** An anchor is whole lines of at least this many characters. */
 const ANCHOR_LENGTH = 80;
@@ -54,34 +61,16 @@ function measureDifference(oldText: string, newText: string): [oldLength: number
     : [otherOldLength, otherNewLength];
 }
 
-/** Returns the start of the line that follows the first `length` characters of a text, which starts at `start`. */
-function advance(start: Point, text: string, length: number): Point {
-  let { row } = start;
-  for (let at = text.indexOf('\n'); at !== -1 && at < length; at = text.indexOf('\n', at + 1)) row += 1;
-  return { row, column: 0 };
-}
-
-/** Returns edits of whole lines that turn one text into the other, if applied in order. Both texts end in a newline. */
+/** Returns the edits that turn one text into the other, in order. Both texts must end in a newline. */
 export function findEdits(before: string, after: string): Edit[] {
   const edits: Edit[] = [];
-  let [oldRest, newRest] = [before, after];
-  let position: Point = { row: 0, column: 0 };
+  let [oldEnd, newEnd] = [0, 0];
   for (;;) {
-    const commonLength = measureCommonLines(oldRest, newRest);
-    const startPosition = advance(position, newRest, commonLength);
-    [oldRest, newRest] = [oldRest.slice(commonLength), newRest.slice(commonLength)];
-    if (oldRest === '' && newRest === '') return edits;
-    const [oldLength, newLength] = measureDifference(oldRest, newRest);
-    const startIndex = after.length - newRest.length;
-    position = advance(startPosition, newRest, newLength);
-    edits.push({
-      startIndex,
-      oldEndIndex: startIndex + oldLength,
-      newEndIndex: startIndex + newLength,
-      startPosition,
-      oldEndPosition: advance(startPosition, oldRest, oldLength),
-      newEndPosition: position,
-    });
-    [oldRest, newRest] = [oldRest.slice(oldLength), newRest.slice(newLength)];
+    const commonLength = measureCommonLines(before.slice(oldEnd), after.slice(newEnd));
+    const [oldStart, newStart] = [oldEnd + commonLength, newEnd + commonLength];
+    if (oldStart === before.length && newStart === after.length) return edits;
+    const [oldLength, newLength] = measureDifference(before.slice(oldStart), after.slice(newStart));
+    [oldEnd, newEnd] = [oldStart + oldLength, newStart + newLength];
+    edits.push({ oldStart, oldEnd, newStart, newEnd });
   }
 }

@@ -2,74 +2,149 @@
 import type { Lowering } from '../syntax/lowering.js';
 import * as make from '../syntax/make.js';
 import { NOTHING, type Node } from '../syntax/node.js';
-import { RECORD_LENGTH, REPEAT, SLOT, TOKEN } from './flatten.js';
+import { LEAF_TYPE, RECORD_LENGTH, SLOT, TOKEN } from './flatten.js';
+import { fitsBlock, type Block, type Omission } from './omissions.js';
 import type { GrammarNames } from './tree-reader.js';
 
-export type Lower = (records: Int32Array, file: string) => Node;
+/** The nodes without children that a file has had, by their type and source. They are half of all nodes, and repeat. */
+export type Leaves = Map<string, Node>[];
 
-/** A tree may repeat nodes of earlier trees, so the function must be given all trees of a grammar, in their order. */
+export interface LoweredFile {
+  readonly root: Node;
+  readonly blocks: readonly Block[];
+}
+
+/**
+ * The records are those of `file` without its omissions. Returns undefined if they have no place for one of these. New
+ * leaves are added to `leaves`.
+ */
+export type Lower = (
+  records: Int32Array,
+  file: string,
+  omissions: readonly Omission[],
+  leaves: Leaves,
+) => LoweredFile | undefined;
+
+const NO_BLOCKS: readonly Block[] = [];
+
+/** An array that was pushed to has spare room, and these are kept for long. */
+const compact = <T>(items: readonly T[], empty: readonly T[]): readonly T[] =>
+  items.length > 0 ? items.slice() : empty;
+
 export function createLowerer(names: GrammarNames, lowering: Lowering): Lower {
   const types = names.types.map((name) => ({
     name,
     rule: lowering.rules.get(name),
     isBlock: lowering.blocks.has(name),
+    isLeaf: LEAF_TYPE.test(name),
     isTokenList: lowering.tokenLists?.has(name) === true,
   }));
-  const nodesById = [NOTHING];
 
-  return (records, file) => {
+  return (records, file, omissions, leaves) => {
     /** Where the next record starts. */
     let next = 0;
     const peek = (slot: number): number => records[next + slot] ?? 0;
+    /** How many omissions have been put back, and how many characters they have. */
+    let [restoredCount, shift] = [0, 0];
 
-    /** Reads a node and all below it. `statementStart` is where the enclosing statement starts in the file. */
-    function readNode(statementStart: number): Node {
-      const childCount = peek(SLOT.childCount);
-      const id = peek(SLOT.id);
-      const type = types[peek(SLOT.type)];
-      const start = peek(SLOT.start);
-      const end = peek(SLOT.end);
+    function readToken(): string {
+      const token = types[peek(SLOT.type)]?.name ?? '';
       next += RECORD_LENGTH;
-      if (childCount === REPEAT) {
-        const repeated = nodesById[id];
-        if (!repeated) throw new Error('A syntax tree repeats a node that was never received.');
-        return repeated;
-      }
-      const parts: Node[] = [];
-      const fields: (string | null)[] = [];
-      const tokens: string[] = [];
+      return token;
+    }
+
+    function readBlock(type: string, childCount: number, statementStart: number, tokens: string[]): Block {
+      const statements: Node[] = [];
       const offsets: number[] = [];
+      const innerBlocks: (readonly Block[])[] = [];
+      let firstStart: number | undefined;
+      let [isAfterToken, isSplit] = [false, false];
       for (let child = 0; child < childCount; child += 1) {
         if (peek(SLOT.childCount) === TOKEN) {
-          const token = types[peek(SLOT.type)]?.name ?? '';
-          next += RECORD_LENGTH;
-          if (type?.isTokenList) parts.push(make.node('op', token));
-          else tokens.push(token);
-        } else if (type?.isBlock) {
-          offsets.push(peek(SLOT.start) - statementStart);
-          parts.push(readNode(peek(SLOT.start)));
-        } else {
-          fields.push(names.fields[peek(SLOT.field)] ?? null);
-          parts.push(readNode(statementStart));
+          tokens.push(readToken());
+          isAfterToken = statements.length > 0;
+          continue;
         }
+        isSplit ||= isAfterToken;
+        const omission = omissions[restoredCount];
+        const place = peek(SLOT.start) + shift;
+        firstStart ??= place;
+        if (omission?.start === place && fitsBlock(omission, type, file, firstStart)) {
+          const { block, from, to, start, end } = omission;
+          const distance = start - statementStart - (block.offsets[from] ?? 0);
+          for (let index = from; index < to; index += 1) {
+            statements.push(block.statements[index] ?? NOTHING);
+            offsets.push((block.offsets[index] ?? 0) + distance);
+            innerBlocks.push(block.innerBlocks[index] ?? NO_BLOCKS);
+          }
+          restoredCount += 1;
+          shift += end - start;
+        }
+        const start = peek(SLOT.start) + shift;
+        const blocks: Block[] = [];
+        offsets.push(start - statementStart);
+        statements.push(readNode(start, blocks));
+        innerBlocks.push(compact(blocks, NO_BLOCKS));
       }
-      const source = file.slice(start, end);
-      let node: Node;
+      return {
+        type: isSplit ? undefined : type,
+        statements: statements.slice(),
+        offsets: offsets.slice(),
+        innerBlocks: innerBlocks.slice(),
+      };
+    }
+
+    /**
+     * Reads a node and all below it. `statementStart` is where the enclosing statement starts in the file, and `blocks`
+     * collects that statement's blocks.
+     */
+    function readNode(statementStart: number, blocks: Block[]): Node {
+      const typeId = peek(SLOT.type);
+      const childCount = peek(SLOT.childCount);
+      const start = peek(SLOT.start) + shift;
+      const parsedEnd = peek(SLOT.end);
+      const type = types[typeId];
+      next += RECORD_LENGTH;
+      const fields: (string | null)[] = [];
+      const tokens: string[] = [];
       if (type?.isBlock) {
+        const block = readBlock(type.name, childCount, statementStart, tokens);
+        blocks.push(block);
+        const end = parsedEnd + shift;
+        const source = file.slice(start, end);
         // The rule of a block, if there is one, is given the whole block as its only part.
-        const block = make.node('block', '', parts, source, offsets);
-        node = type.rule?.({ source, parts: [block], fields, tokens, file, end }) ?? block;
-      } else {
-        const lowered =
-          type?.rule?.({ source, parts, fields, tokens, file, end }) ??
-          (parts.length === 0 ? make.name(source) : make.op([type?.name, ...tokens].join(' '), parts));
-        // The parts are copied to save memory: an array that was pushed to has spare room, and nodes are kept for long.
-        node = make.node(lowered.kind, lowered.text, lowered.parts.slice(), source, lowered.offsets);
+        const node = make.node('block', '', block.statements, source, block.offsets);
+        return type.rule?.({ source, parts: [node], fields, tokens, file, end }) ?? node;
       }
-      if (id > 0) nodesById[id] = node;
+      const parts: Node[] = [];
+      for (let child = 0; child < childCount; child += 1) {
+        if (peek(SLOT.childCount) !== TOKEN) {
+          fields.push(names.fields[peek(SLOT.field)] ?? null);
+          parts.push(readNode(statementStart, blocks));
+        } else if (type?.isTokenList) parts.push(make.node('op', readToken()));
+        else tokens.push(readToken());
+      }
+      const end = parsedEnd + shift;
+      const source = file.slice(start, end);
+      const sameLeaves = type?.isLeaf ? (leaves[typeId] ??= new Map()) : undefined;
+      const earlier = sameLeaves?.get(source);
+      if (earlier) return earlier;
+      const lowered =
+        type?.rule?.({ source, parts, fields, tokens, file, end }) ??
+        (parts.length === 0 ? make.name(source) : make.op([type?.name, ...tokens].join(' '), parts));
+      const node = make.node(
+        lowered.kind,
+        lowered.text,
+        compact(lowered.parts, NOTHING.parts),
+        source,
+        lowered.offsets,
+      );
+      sameLeaves?.set(source, node);
       return node;
     }
 
-    return readNode(0);
+    const blocks: Block[] = [];
+    const root = readNode(0, blocks);
+    return restoredCount === omissions.length ? { root, blocks } : undefined;
   };
 }

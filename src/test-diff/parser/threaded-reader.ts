@@ -3,12 +3,17 @@
  */
 import { existsSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
-import { createTreeReader, type TreeReader, type TreeReply } from './tree-reader.js';
+import { readTree, type ReadTree, type TreeReply } from './tree-reader.js';
 
-export function createThreadedTreeReader(): TreeReader {
+export interface ParserThread {
+  readonly readTree: ReadTree;
+  close(): void;
+}
+
+export function startParserThread(): ParserThread {
   // The build puts the thread's script beside the bundle. When the tests run from source, there is none.
   const script = new URL('tree-thread.js', import.meta.url);
-  if (!existsSync(script)) return createTreeReader();
+  if (!existsSync(script)) return { readTree, close() {} };
 
   // An empty `execArgv` keeps the caller's own flags, such as `--eval`, away from the script.
   const worker = new Worker(script, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 12 } });
@@ -24,7 +29,7 @@ export function createThreadedTreeReader(): TreeReader {
   worker.on('exit', () => fail(new Error("The parser's thread ended before it had answered.")));
 
   return {
-    read: (request) =>
+    readTree: (request) =>
       new Promise((resolve, reject) => {
         if (failure) return reject(failure);
         pending.push({ resolve, reject });

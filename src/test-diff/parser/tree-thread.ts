@@ -3,11 +3,11 @@
  * bundle.
  */
 import { parentPort } from 'node:worker_threads';
-import { createTreeReader, type TreeRequest } from './tree-reader.js';
+import { readTree, type TreeRequest } from './tree-reader.js';
 
-const treeReader = createTreeReader();
+let lastReply = Promise.resolve();
 
-// A failure is not caught here. It ends the thread, and reaches the main thread as an `error` event.
+// Requests are answered in their order. A failure ends the thread, and reaches the main thread as an `error` event.
 parentPort?.on('message', (request: TreeRequest) => {
-  void treeReader.read(request).then((reply) => parentPort?.postMessage(reply));
+  lastReply = lastReply.then(async () => parentPort?.postMessage(await readTree(request)));
 });

@@ -14,8 +14,8 @@ export interface EditedFile extends ChangedText {
 export function cutEditedParts(file: ChangedText): EditedFile {
   const { path, before, after } = file;
   if (SETUP_FILE.test(path) || before === '') return { ...file, editedParts: after };
-  const parts = findEdits(`${before}\n`, `${after}\n`).map(({ startIndex, newEndIndex }) =>
-    after.slice(Math.max(0, startIndex - CONTEXT_LENGTH), newEndIndex + CONTEXT_LENGTH),
+  const parts = findEdits(`${before}\n`, `${after}\n`).map(({ newStart, newEnd }) =>
+    after.slice(Math.max(0, newStart - CONTEXT_LENGTH), newEnd + CONTEXT_LENGTH),
   );
   return { ...file, editedParts: parts.join('\n') };
 }

@@ -24,7 +24,7 @@ export interface Lowering {
   /** The node types that are left out, such as comments. */
   readonly ignored: ReadonlySet<string>;
   /** The node types that keep their keywords and punctuation as parts, each an `op` without operands. */
-  readonly tokenLists?: ReadonlySet<string>;
+  readonly tokenLists?: ReadonlySet<string> | undefined;
   /** Matches a statement whose meaning depends on text outside it, as with a heredoc. Its node is never reused. */
   readonly dependsOnOutsideText?: RegExp;
 }
