@@ -238,6 +238,21 @@ const EDITS = [
   [NOTHING, ...ruby('expect(f).to eq(A.new(1))'), 'A.new', 'described_class.new'],
   [NOTHING, ...ruby('assert_equal nil, f'), 'equal nil,', 'nil'],
   [NOTHING, ...ruby('assert f.include?(1)'), /assert.*/, 'assert_includes f, 1'],
+  [NOTHING, ...python('with pytest.raises(Exception):\n        f()'), 'Exception', 'ValueError'],
+  [CHANGED, ...python('with pytest.raises(KeyError):\n        f()'), 'KeyError', 'ValueError'],
+  [CHANGED, ...js('expect(f()).toBeUndefined();'), 'toBeUndefined()', 'toBe(true)'],
+  [LOOSENED, ...js('expect(f()).toBe(true);'), 'toBe(true)', 'toBeDefined()'],
+  [CHANGED, ...js('expect(f()).toBe(true);'), 'toBe(true)', 'toBe(null)'],
+  [CHANGED, ...js('const g = fn<<T>(a: T) => T>();\nexpect(f(g)).toEqual([1]);'), '[1]', '[1, 2]'],
+  [CHANGED, ...js('type Box<in out T> = { a: T };\nexpect(f()).toEqual([1]);'), '[1]', '[1, 2]'],
+  [
+    NOTHING,
+    'a_test.go',
+    `// +build !aix,cgo\n\n${go('f()')[1]}`,
+    '// +build !aix,cgo',
+    '//go:build !aix && cgo',
+  ],
+  [SKIPPED, ...go('f()'), 'package a', '// +build slow\n\npackage a'],
 ];
 
 it.each(EDITS)('%j in %s: %j, from %s to %j', async (codes, path, text, from, to) => {

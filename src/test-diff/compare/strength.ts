@@ -6,7 +6,7 @@ import { getKey, hasSameShape } from '../syntax/keys.js';
 import { findByKey, getLastName, getPart, isLiteral, NOTHING, type Node } from '../syntax/node.js';
 import { wordMap } from '../syntax/word-lists.js';
 import type { Check } from '../trace/trace.js';
-import { getExpected, getExpectedData, getRelation } from './check-parts.js';
+import { getExpected, getExpectedData, getRelation, getSubjectKey } from './check-parts.js';
 import { expectTheSame } from './equivalence.js';
 
 const LOOSENED = 'assertion-loosened';
@@ -28,6 +28,10 @@ function getRank({ assertion: { relation, negated } }: Check): number {
   if (negated && relation !== 'throws' && !relation.startsWith('called')) return RANK.almostNothing;
   return RANKS_BY_RELATION.get(relation) ?? RANK.partialMatch;
 }
+
+const isExactBoolean = ({ assertion }: Check): boolean =>
+  assertion.relation === 'truthy' && assertion.matcher === 'exactly';
+const leavesOneValue = (check: Check): boolean => getRelation(check) === 'equal' || isExactBoolean(check);
 
 /** Each entry is a strict matcher, followed by a laxer matcher of the same relation. */
 const STRICT_THEN_LAX = new Set([
@@ -143,7 +147,11 @@ function compareExpectedValues(before: Check, after: Check): TestFindingCode[] {
   }
   if (isRelaxation(newValues, oldValues)) return [LOOSENED];
   // Saying more about an error, or replacing a wildcard by a value, only adds to what was asserted.
-  if (isRelaxation(oldValues, newValues) && (oldValues.length < newValues.length || !isPartial)) return [];
+  if (
+    isRelaxation(oldValues, newValues) &&
+    (oldValues.length < newValues.length || !isPartial || oldValues.some(acceptsAnyError))
+  )
+    return [];
   return isToleranceWider(before, after) ? [CHANGED, LOOSENED] : [CHANGED];
 }
 
@@ -162,6 +170,12 @@ export function compareStrength(before: Check, after: Check): TestFindingCode[] 
   // The check was turned into its opposite.
   if (from.relation === to.relation && (expectTheSame(before, after) || from.relation === 'throws'))
     return [CHANGED];
+
+  // `toBe(true)` is read as a condition, which has the lowest rank. But it leaves its subject only one value.
+  if (getSubjectKey(before) === getSubjectKey(after)) {
+    if (leavesOneValue(before) && leavesOneValue(after)) return [CHANGED];
+    if (isExactBoolean(before)) return [LOOSENED];
+  }
 
   const rank = getRank(before);
   if (getRank(after) < rank) return isConsistent(after, before) ? [LOOSENED] : [LOOSENED, CHANGED];

@@ -65,8 +65,11 @@ function readDeclaration(node: Node, { parent }: DeclarationContext): Declaratio
 /** A whole file is skipped by a build constraint, or by a `TestMain` that does not run the tests. */
 function readSuiteMarkers(root: Node): Marker[] {
   const [header = ''] = root.source.split(/^package /m, 1);
-  const [line = '', constraint = ''] = /^\/\/go:build (.*)$/m.exec(header) ?? [];
-  const terms = constraint.split('&&').flatMap((term) => term.trim() || []);
+  const [line = '', constraint = ''] =
+    /^\/\/go:build (.*)$/m.exec(header) ?? /^\/\/ \+build (.*)$/m.exec(header) ?? [];
+  // The older spelling has a comma for "and", and a space for "or".
+  const expression = line.includes('+build') ? constraint.trim().replace(/\s+/g, ' || ') : constraint;
+  const terms = expression.split(/&&|,/).flatMap((term) => term.trim() || []);
   const markers = terms.map((term) =>
     makeSkip(line, term === 'ignore' ? NOTHING : make.call(make.name('<build>'), [make.text(term)])),
   );

@@ -161,6 +161,10 @@ function readSuiteMarkers(body: Node): Marker[] {
   });
 }
 
+/** Matches the parameters of a generic function that is a type argument, and the variance of a type's parameter. */
+const NEWER_TYPE_SYNTAX =
+  /<(?<=\w<<)[A-Z][^<>()\n]*>(?=\()|(?:in out|in|out) (?<=\b(?:type|interface|class) \w+<(?:[^<>\n]*, )?[inout ]+)(?=[A-Z])/g;
+
 export const javascript: Language = {
   extensions: /\.[cm]?[jt]sx?$/,
   testFiles: /[._-](tests?|spec|cy|e2e|test-d|tst)\.\w+$|(^|\/)(__tests__\/|tests?\.\w+$|test[-_][^/]*$)/,
@@ -170,10 +174,11 @@ export const javascript: Language = {
   // A `.js` file may have type annotations, so the `tsx` grammar is tried second.
   listGrammars: (path) =>
     /\.[cm]?ts$/.test(path) ? ['typescript'] : path.endsWith('.tsx') ? ['tsx'] : ['javascript', 'tsx'],
-  // The grammar rejects `export type *` and `vi.importActual<typeof import('./a')>()`.
+  // The grammar rejects `export type *`, `vi.importActual<typeof import('./a')>()`, `fn<<T>(a: T) => T>()` and `<in T>`.
   patchSource: (text) =>
     text
       .replaceAll('export type *', 'export      *')
+      .replace(NEWER_TYPE_SYNTAX, (syntax) => ' '.repeat(syntax.length))
       .replace(/import\((?<=<\s*(?:typeof )?import\()(['"])[^'"\n]*\1\)/g, (type) => '_'.repeat(type.length)),
   lowering,
   readDeclaration,
