@@ -276,9 +276,99 @@ const MATRIX = {
 const dropFromMatrix = (text) => edit(MATRIX, '.github/workflows/ci.yml', text, '');
 const NEEDS_20 = edit(MATRIX, 'package.json', '18', '20');
 
+/** `render` leads to more definitions than are followed. */
+const STEPS = Array.from({ length: 70 }, (_, index) => `step${index}`);
+const LARGE = {
+  'site/render.py': `from site.steps import *\n\n\ndef render(page):\n    return [${STEPS.join(', ')}]\n`,
+  'site/steps.py': STEPS.map((name) => `def ${name}():\n    return 1\n`).join('\n'),
+  'site/plugins/footer.py': 'def draw_footer():\n    return WIDTH - 2\n',
+  'site/plugins/billing.py': 'def add_tax(price):\n    return price * 2\n',
+  'tests/test_site.py':
+    'from site.render import render\n\n\ndef test_footer():\n    assert render("home").width == 78\n',
+};
+const NEW_WIDTH = edit(LARGE, 'tests/test_site.py', '78', '76');
+const FOOTER_EDIT = edit(LARGE, 'site/plugins/footer.py', '- 2', '- 4');
+
+const LIBRARY = {
+  'lib/reply.js':
+    'reply.status = function (code) {\n  return code;\n};\nreply.vary = function () {\n  return 1;\n};\n',
+  'test/replies.js':
+    "const make = require('..');\nit('is set', () => {\n  assert.equal(make().status(2), 2);\n});\n",
+};
+const NEW_STATUS = edit(LIBRARY, 'test/replies.js', ', 2)', ', 3)');
+
+const FORMATS = {
+  'types.ts': 'export interface Format {\n  write(text: string): string;\n}\n',
+  'print.ts':
+    "import type { Format } from './types';\nexport const print = (format: Format) => format.write('a');\n",
+  'loud.ts': "export const loud = {\n  write(text) {\n    return text + '!';\n  },\n};\n",
+  'soft.ts': "export const soft = {\n  write(text) {\n    return text + '.';\n  },\n};\n",
+  'all.ts': "export { loud } from './loud';\nexport { print } from './print';\n",
+  'out.test.ts':
+    "import { loud, print } from './all';\nit('ends', () => {\n  expect(print(loud)).toBe('a!');\n});\n",
+};
+const NEW_ENDING = edit(FORMATS, 'out.test.ts', 'a!', 'a?');
+
+const QUEUE_TEST = `it('holds', () => {
+  const queue = new Queue();
+  queue.add('alpha');
+  expect(queue.size).toBe(1);
+});
+it('tells', () => {
+  const queue = new Queue();
+  queue.add('gamma');
+  queue.add('delta');
+  expect(queue.describe()).toBe('first gamma');
+});
+it('fails', () => {
+  expect(() => new Queue().take()).toThrow('it is empty, so add something');
+});
+it('has a unit', () => {
+  expect(new Queue().getInfo().unit).toBe('jobs');
+});
+`;
+const QUEUE = {
+  'queue.js':
+    "export class Queue {\n  take() {\n    throw new Error('it is empty, so add something');\n  }\n}\n",
+  'queue.test.js': `import { Queue } from './queue.js';\n${QUEUE_TEST}`,
+};
+const queueTest = (...pairs) => edit(QUEUE, 'queue.test.js', ...pairs);
+const SHORT_MESSAGE = queueTest(', so add something', '');
+const askStats = (unit, subject = 'new Queue()') =>
+  queueTest(
+    "expect(new Queue().getInfo().unit).toBe('jobs')",
+    `expect(print(${subject})).toMatchInlineSnapshot('unit: ${unit}')`,
+  );
+
 // prettier-ignore
 export const RISK_CASES = [
   [PYTHON, PYTHON_CASES],
+  [LARGE, [
+    ['a value follows distant code that has the words of its test', 'low', NEW_WIDTH, FOOTER_EDIT],
+    ['a value changes beside distant code about something else', 'high', NEW_WIDTH, edit(LARGE, 'site/plugins/billing.py', '* 2', '* 3')],
+    ['distant code with the words of the test gains only a comment', 'high', NEW_WIDTH, edit(LARGE, 'site/plugins/footer.py', '- 2', '- 2  # 76')],
+    ['a test goes while distant code with its words changes', 'medium', { 'tests/test_site.py': null }, FOOTER_EDIT],
+  ]],
+  [LIBRARY, [
+    ['a value follows a method of a package that is loaded by its folder', 'low', NEW_STATUS, edit(LIBRARY, 'lib/reply.js', 'return code', 'return code + 1')],
+    ['a value changes beside another method of such a package', 'high', NEW_STATUS, edit(LIBRARY, 'lib/reply.js', 'return 1', 'return 3')],
+  ]],
+  [FORMATS, [
+    ['a value follows an object that the test hands over', 'low', NEW_ENDING, edit(FORMATS, 'loud.ts', '!', '?')],
+    ['a value changes beside an object that the test does not use', 'high', NEW_ENDING, edit(FORMATS, 'soft.ts', "'.'", "'?'")],
+  ]],
+  [QUEUE, [
+    ['a count follows a step that is repeated', 'low', queueTest("add('alpha');", "add('alpha');\n  queue.add('beta');", 'toBe(1)', 'toBe(2)')],
+    ['a count falls although a step is repeated', 'high', queueTest("add('alpha');", "add('alpha');\n  queue.add('beta');", 'toBe(1)', 'toBe(0)')],
+    ['a word changes in the input and in the value', 'low', queueTest("add('gamma')", "add('omega')", 'first gamma', 'first omega')],
+    ['another of the inputs is expected', 'high', queueTest('first gamma', 'first delta')],
+    ['a word that only the value has is doubled', 'high', queueTest('first gamma', 'first gamma last last')],
+    ['a message is shortened in the source and in the test', 'low', SHORT_MESSAGE, edit(QUEUE, 'queue.js', ', so add something', '')],
+    ['a message is shortened in the test while its code changes', 'medium', SHORT_MESSAGE, edit(QUEUE, 'queue.js', 'new Error', 'new RangeError')],
+    ['a test asks another subject for the same word', 'low', askStats('jobs')],
+    ['a test asks another subject for another word', 'high', askStats('none')],
+    ['a test asks code that is not its own for the same word', 'high', askStats('jobs', 'DEFAULTS')],
+  ]],
   [JAVASCRIPT, JAVASCRIPT_CASES],
   inLanguage('box/box.go', 'package box\n\nfunc Area(n int) int {\n\treturn n * n\n}\n\nfunc Edge(n int) int {\n\treturn n + n\n}\n',
     'box/box_test.go', 'package box\n\nfunc TestArea(t *testing.T) {\n\tfor _, c := range []struct{ in, want int }{\n\t\t{2, 4},\n\t} {\n\t\tif got := Area(c.in); got != c.want {\n\t\t\tt.Error(got)\n\t\t}\n\t}\n}\n'),

@@ -5,6 +5,7 @@ import { compareStrength } from '../compare/strength.js';
 import type { Test } from '../outline/outline.js';
 import { collectLiterals } from '../syntax/contents.js';
 import { getKey } from '../syntax/keys.js';
+import type { Node } from '../syntax/node.js';
 import { OPAQUE_ASSERTION, type Check } from '../trace/trace.js';
 
 export interface NewCheck {
@@ -12,11 +13,13 @@ export interface NewCheck {
   readonly test: Test;
 }
 
-/** Lists the words and signs in the literals of a check's subject. */
-export const getInputs = oncePerObject(({ subject }: Check) => {
-  const literals = [...collectLiterals([subject.full])];
+/** Lists the words and signs in the literals of some code. */
+export function listInputs(code: Node): Set<string> {
+  const literals = [...collectLiterals([code])];
   return new Set(literals.flatMap((text) => text.match(/[\p{L}\p{N}_]+|\S/gu) ?? ['']));
-});
+}
+
+export const getInputs = oncePerObject(({ subject }: Check) => listInputs(subject.full));
 
 const isOpaque = ({ assertion }: Check): boolean => assertion.relation === OPAQUE_ASSERTION;
 
@@ -27,3 +30,12 @@ export function isAsStrong(old: Check, check: Check): boolean {
     return isOpaque(old) && (isOpaque(check) || getRelation(check) === 'equal');
   return !compareStrength(old, check).includes('assertion-loosened');
 }
+
+/** The share of the old items that are kept, from 0 to 1. */
+export function measureKept(old: ReadonlySet<string>, kept: ReadonlySet<string>): number {
+  return old.size === 0 ? 1 : [...old].filter((item) => kept.has(item)).length / old.size;
+}
+
+/** One check of a whole list or object can stand for several of its parts. */
+export const checksMany = (check: Check): boolean =>
+  getRelation(check) === 'equal' && collectLiterals(getExpected(check)).size > 1;

@@ -2,10 +2,9 @@
 import { decodeFile, listBlobIds } from '../blobs.js';
 import type { ComparedChange } from '../commits.js';
 import { simplifyName } from '../compare/renames.js';
-import type { CodeFile, Definition } from './code/definitions.js';
-import { listWords } from './code/tokens.js';
+import type { CodeFile } from './code/definitions.js';
+import { listNames, listWords } from './code/tokens.js';
 import { getFamily } from './project.js';
-import { listUsedNames } from './uses.js';
 
 export interface Upgrade {
   /** The path of the manifest. */
@@ -47,21 +46,20 @@ export async function listUpgrades({ files, load }: ComparedChange): Promise<Upg
   });
 }
 
-/** Whether a definition uses a name that its file imports from the package. `file` is the one that holds it. */
-export function usesPackage(definition: Definition, file: CodeFile, upgrade: Upgrade): boolean {
+/** Lists the names that a file imports from the package, in their simple form. */
+export function listImportedNames(file: CodeFile, upgrade: Upgrade): Set<string> {
   const folder = upgrade.path.slice(0, upgrade.path.lastIndexOf('/') + 1);
-  if (getFamily(file.path) !== upgrade.family || !file.path.startsWith(folder)) return false;
-  const used = new Set(listUsedNames(definition).map(simplifyName));
-  return file.imports.some((tokens) => {
+  if (getFamily(file.path) !== upgrade.family || !file.path.startsWith(folder)) return new Set();
+  const names = file.imports.flatMap((tokens) => {
     const source = tokens.find(
       ({ kind, text }) => kind === 'string' && `${text}/`.startsWith(`${upgrade.name}/`),
     );
     const isNamed = simplifyName(tokens[1]?.text ?? '') === simplifyName(upgrade.name);
     const isQuoted = tokens.some(({ kind }) => kind === 'string');
-    if (isQuoted ? !source : !isNamed) return false;
-    const names = tokens.slice(1).flatMap(({ kind, text }) => (kind === 'name' ? text : []));
-    return [...names, ...listWords(source?.text ?? '')].some(
-      (name) => !/^(as|from|import|require|self|type)$/.test(name) && used.has(simplifyName(name)),
-    );
+    if (isQuoted ? !source : !isNamed) return [];
+    return [...listNames(tokens.slice(1)), ...listWords(source?.text ?? '')];
   });
+  return new Set(
+    names.filter((name) => !/^(as|from|import|require|self|type)$/.test(name)).map(simplifyName),
+  );
 }

@@ -1,16 +1,19 @@
 /** Finds the test code that a finding is about, as it was before the change. */
 import { posix } from 'node:path';
 import type { TestFinding } from '../../model/tests/test-change.js';
-import { findStatementAt } from './code/statements.js';
+import { findStatementAt, listAncestors } from './code/statements.js';
 import type { Token } from './code/tokens.js';
 import type { PathKinds } from './path-kinds.js';
 import type { Project } from './project.js';
-import { findCode, findTest, sliceCheck } from './slice.js';
+import { findCode, findTest, isTest, sliceCheck } from './slice.js';
 import type { FileVersions } from './source-edits.js';
 
 export interface TestCode {
   readonly path: string;
+  /** The check and the code that leads up to it. */
   readonly tokens: readonly Token[];
+  /** All of its test. */
+  readonly wholeTest: readonly Token[];
 }
 
 /** A snapshot that does not say whose it is belongs to at most this many test files. */
@@ -41,7 +44,8 @@ export async function findSnapshotTests(
     .filter(({ path }, index) => owners[index - 1]?.path !== path)
     .map(({ path, root }) => {
       const test = findTest(root, finding.test);
-      return { path, tokens: test ? sliceCheck(test) : root.getTokens() };
+      const tokens = test ? sliceCheck(test) : root.getTokens();
+      return { path, tokens, wholeTest: test ? tokens : [] };
     });
 }
 
@@ -54,5 +58,7 @@ export function findEditedTests(finding: TestFinding, [before, after]: FileVersi
   const statement = file
     ? findStatementAt(file, line)
     : ((test && findCode(test, code)) ?? test ?? findCode(before.root, code));
-  return statement?.parent ? [{ path, tokens: sliceCheck(statement) }] : [];
+  if (!statement?.parent) return [{ path, tokens: [], wholeTest: [] }];
+  const wholeTest = (listAncestors(statement).find(isTest) ?? statement).getTokens();
+  return [{ path, tokens: sliceCheck(statement), wholeTest }];
 }

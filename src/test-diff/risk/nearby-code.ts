@@ -1,16 +1,18 @@
 /** Asks two things of the code that a check leads to: whether a rewrite still runs it, and which packages it uses. */
-import { collectNames } from '../syntax/contents.js';
+import { collectNames, isSubset } from '../syntax/contents.js';
 import type { Check } from '../trace/trace.js';
+import { simplifyName } from '../compare/renames.js';
 import type { Definition } from './code/definitions.js';
-import { usesPackage, type Upgrade } from './dependencies.js';
+import { listUsedNames } from './uses.js';
+import { listImportedNames, type Upgrade } from './dependencies.js';
 import type { PathKinds } from './path-kinds.js';
 import type { Project } from './project.js';
-import { NEAREST_DEFINITIONS, type FollowCode } from './reach.js';
+import type { FollowCode, Trail } from './reach.js';
 import type { Rewrite } from './rewrites.js';
 
 /** Whether the new check leads to each definition of the code under test that the old one named. */
 export async function keepsSubjects(
-  { old, check, test }: Rewrite,
+  { old, check, test, keepsValue }: Rewrite,
   follow: FollowCode,
   { isSource }: PathKinds,
 ): Promise<boolean> {
@@ -20,39 +22,35 @@ export async function keepsSubjects(
       Array.from(collectNames(subject.full), (text) => ({ kind: 'name', text })),
     );
   const [oldNames, newNames] = [collectNames(old.subject.full), collectNames(check.subject.full)];
-  const missing = new Set<Definition>();
-  for await (const level of followCheck(old.file.path, old)) {
-    const named = level.filter(({ path, name }) => isSource(path) && oldNames.has(name));
-    // If it is not known what the old check ran, then nothing shows that the new one still runs it.
-    if (named.length === 0) return false;
-    for (const definition of named) if (!newNames.has(definition.name)) missing.add(definition);
-    break;
-  }
-  if (missing.size === 0) return true;
-  for await (const level of followCheck(test.scope.file.path, check)) {
-    for (const definition of level) missing.delete(definition);
-    if (missing.size === 0) return true;
-  }
-  return false;
+  const [first = []] = (await followCheck(old.file.path, old)).levels;
+  const named = first.filter(({ path, name }) => isSource(path) && oldNames.has(name));
+  const missing = named.filter(({ name }) => !newNames.has(name));
+  if (missing.length === 0 && keepsValue) return true;
+  const { levels, isComplete } = await followCheck(test.scope.file.path, check);
+  // Without a value in common, the old check's own subject must have been given up for one that runs it.
+  if (!keepsValue && missing.length === 0) return false;
+  return !isComplete || isSubset(missing, new Set(levels.flat()));
 }
 
-/** A package that only the test uses does not count. Otherwise a new version of the runner would excuse every test. */
+/**
+ * Where the names could not be followed to their end, any source file in sight may be the user. A package that only the
+ * test uses does not count. Otherwise a new version of the runner would excuse every test.
+ */
 export async function findUsedUpgrade(
   upgrades: readonly Upgrade[],
-  levels: ReturnType<FollowCode>,
+  { levels, isComplete, paths }: Trail,
   project: Project,
   { isSource }: PathKinds,
 ): Promise<Upgrade | undefined> {
-  let count = 0;
-  for await (const level of levels) {
-    const isFirst = count === 0;
-    count += level.filter(({ statement }) => statement).length;
-    if (!isFirst && count > NEAREST_DEFINITIONS) break;
-    for (const definition of level.filter(({ path }) => isSource(path))) {
-      const [file] = await project.read([definition.path]);
-      const used = file && upgrades.find((upgrade) => usesPackage(definition, file, upgrade));
-      if (used) return used;
-    }
-  }
-  return undefined;
+  const definitions = levels.flat().filter(({ path }) => isSource(path));
+  const files = await project.read([...paths].filter(isSource));
+  return upgrades.find((upgrade) =>
+    files.some((file) => {
+      const imported = listImportedNames(file, upgrade);
+      const isUser = (definition: Definition): boolean =>
+        definition.path === file.path &&
+        listUsedNames(definition).some((name) => imported.has(simplifyName(name)));
+      return imported.size > 0 && (!isComplete || definitions.some(isUser));
+    }),
+  );
 }

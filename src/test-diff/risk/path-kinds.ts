@@ -21,18 +21,24 @@ const MANIFEST = /(^|\/)(package\.json|pyproject\.toml)$/;
 const holdsInlineTests = (path: string): boolean =>
   path.endsWith('.rs') && !TEST_FOLDER.test(path) && !/(^|[/_])tests?\.rs$/.test(path);
 
+/** pytest looks into a module such as `testing.py` or `testclient.py`, but in a package it is code like any other. */
+const isTestSupportOfPackage = (path: string): boolean =>
+  /\/test(?!_|s?\.py)\w+\.py$/.test(path) && !TEST_FOLDER.test(path);
+
 export function createPathKinds(policy: TestPathPolicy): PathKinds {
   const getRole = createRoleFinder(policy);
   const isOutsideTests = (path: string): boolean =>
     ['source', 'other'].includes(getRole(path).kind) && !TEST_FOLDER.test(path);
   return {
-    isSource: memoize((path: string) => holdsInlineTests(path) || isOutsideTests(path)),
+    isSource: memoize(
+      (path: string) => holdsInlineTests(path) || isTestSupportOfPackage(path) || isOutsideTests(path),
+    ),
     isData: (path) =>
       DATA_FILE.test(path) && !NOT_DATA.test(path) && (isOutsideTests(path) || MANIFEST.test(path)),
     isTestFile: memoize((path: string) => {
       const role = getRole(path);
       return role.kind === 'test-code'
-        ? role.isNamedAsTest && !holdsInlineTests(path)
+        ? role.isNamedAsTest && !holdsInlineTests(path) && !isTestSupportOfPackage(path)
         : role.kind === 'unsupported-test';
     }),
   };

@@ -170,7 +170,7 @@ export function createProjectOpener(isTestFile: (path: string) => boolean): Open
       const isUsable = ({ path, family }: PathFacts): boolean =>
         path !== from.path &&
         family === from.family &&
-        (!isTestFile(path) || (isTest && TEST_HELPERS.test(path)));
+        (!isTestFile(path) || (isTest && (TEST_HELPERS.test(path) || SHARES_NAMES_IN_FOLDER.test(path))));
       const isKnown = (name: string): boolean => mentions.has(name) || from.folderNames.includes(name);
       const named = [...mentions, ...(isTest ? [getTestedName(from.path)] : [])].flatMap((name) => {
         const candidates = byName.get(name)?.filter(isUsable);

@@ -2,8 +2,13 @@
 import { subtractItems } from '../../base/order.js';
 import type { TestFinding } from '../../model/tests/test-change.js';
 import type { RiskRating } from '../../model/tests/test-risk.js';
+import { getExpected } from '../compare/check-parts.js';
+import { collectNodes, isSubset } from '../syntax/contents.js';
+import { isLiteral } from '../syntax/node.js';
+import type { Check } from '../trace/trace.js';
+import { getInputs } from './check-facts.js';
 import type { Definition } from './code/definitions.js';
-import { listLiteralWords, listWords, toShape, type Token } from './code/tokens.js';
+import { isSign, listLiteralWords, listWords, toShape, type Token } from './code/tokens.js';
 import type { Evidence } from './evidence.js';
 import { addsFailure, describeEdited, high, low, medium, NOTHING_CHANGED } from './rate.js';
 import type { SourceEdit } from './source-edits.js';
@@ -26,6 +31,9 @@ function compareWords({ before, after }: TestFinding): Rewording {
   const [oldWords, newWords] = [listWords(before ?? ''), listWords(after ?? '')];
   return { removed: subtractItems(oldWords, newWords), added: subtractItems(newWords, oldWords) };
 }
+
+const nowExpectsFailure = ({ removed, added }: Rewording): boolean =>
+  added.some((word) => FAILURE.test(word)) && !removed.some((word) => FAILURE.test(word));
 
 const gains = ({ addedLiterals }: SourceEdit, words: readonly string[]): boolean =>
   words.some((word) => addedLiterals.has(word));
@@ -51,18 +59,48 @@ function findDistantLiteral(
   return found && !subjects.some(hasOldLiteral) ? found : undefined;
 }
 
-/** Whether a word was replaced throughout the test, in its input as well as in what it expects. */
-function followsInput({ removed, added }: Rewording, { tokens, newTokens }: Evidence): boolean {
-  const [oldWords, newWords] = [listLiteralWords(tokens), listLiteralWords(newTokens)];
-  const count = (word: string, words: readonly string[]): number =>
-    words.filter((each) => each === word).length;
-  const isReplaced = (word: string, here: readonly string[], there: readonly string[]): boolean =>
-    /^[a-z]\w+$/i.test(word) && count(word, here) - count(word, there) > 1;
+/** Sorts the words in the literals of a test's code into those that some checks expect, and those of their input. */
+function sortWords(
+  checks: readonly Check[],
+  code: readonly Token[],
+): { expected: string[]; input: string[] } {
+  const expected = collectNodes(checks.flatMap(getExpected))
+    .filter(isLiteral)
+    .flatMap(({ text }) => listWords(text));
+  const passed = checks.flatMap((check) => [...getInputs(check)]);
+  return { expected, input: [...subtractItems(listLiteralWords(code), expected), ...passed] };
+}
+
+/** Whether each word that the test now expects, and each that it no longer does, changed in its input too. */
+function followsInput(finding: TestFinding, { tokens, newTokens, getChecks }: Evidence): boolean {
+  const [lost, gained] = getChecks().listEditedChecks(finding);
+  const [old, now] = [sortWords(lost, tokens), sortWords(gained, newTokens)];
+  const [removed, added] = [
+    subtractItems(old.expected, now.expected),
+    subtractItems(now.expected, old.expected),
+  ];
   return (
-    removed.length > 0 &&
-    removed.length === added.length &&
-    removed.every((word) => isReplaced(word, oldWords, newWords)) &&
-    added.every((word) => isReplaced(word, newWords, oldWords))
+    [...removed, ...added].some((word) => /^[a-z]/i.test(word)) &&
+    isSubset(removed, new Set(subtractItems(old.input, now.input))) &&
+    isSubset(added, new Set(subtractItems(now.input, old.input)))
+  );
+}
+
+/** Whether the test repeats one of its steps more often, and expects a larger count or a longer list for that. */
+function followsAddedStep(
+  { after }: TestFinding,
+  { removed, added }: Rewording,
+  { tokens, newTokens }: Evidence,
+): boolean {
+  const [oldNumber, newNumber] = [Number(removed.join()), Number(added.join())];
+  if (added.length === 0 || (removed.length > 0 && !(newNumber > oldNumber))) return false;
+  const listCalls = (code: readonly Token[]): string[] =>
+    code.flatMap(({ kind, text }, index) => (kind === 'name' && isSign(code[index + 1], '(') ? text : []));
+  const [oldCalls, newCalls] = [listCalls(tokens), listCalls(newTokens)];
+  const inCheck = new Set(listWords(after ?? ''));
+  return (
+    subtractItems(oldCalls, newCalls).length === 0 &&
+    subtractItems(newCalls, oldCalls).some((name) => oldCalls.includes(name) && !inCheck.has(name))
   );
 }
 
@@ -97,31 +135,34 @@ function specialCases(
 
 /** Returns why a changed expectation needs a review, although the code that the test exercises changed too. */
 function findDoubt(finding: TestFinding, rewording: Rewording, evidence: Evidence): string | undefined {
-  const [{ removed, added }, { reachedEdits, editedNames }] = [rewording, evidence];
-  const nowFails = added.some((word) => FAILURE.test(word)) && !removed.some((word) => FAILURE.test(word));
+  const [{ added }, { relatedEdits, editedNames }] = [rewording, evidence];
   const explainsFailure = (edit: SourceEdit): boolean =>
     addsFailure(edit) || gains(edit, added) || added.some((word) => edit.addedNames.has(word));
-  if (nowFails && !reachedEdits.some(explainsFailure))
+  if (nowExpectsFailure(rewording) && !relatedEdits.some(explainsFailure))
     return 'the test now expects a failure that the edit does not add';
-  if (reachedEdits.some((edit) => specialCases(edit, finding, rewording)))
+  if (relatedEdits.some((edit) => specialCases(edit, finding, rewording)))
     return "it now singles out the test's input";
   if (evidence.getChecks().expectsOwnResult(finding, editedNames))
     return 'the test now compares it with itself';
   const dropped = evidence.getChecks().listDroppedInputs(finding);
-  const isExplained = reachedEdits.some((edit) => loses(edit, dropped.filter(isDistinctive)));
+  const isExplained = relatedEdits.some((edit) => loses(edit, dropped.filter(isDistinctive)));
   return dropped.length > 0 && !isExplained ? 'the old input is no longer tested' : undefined;
 }
 
 export async function rateChangedExpectation(finding: TestFinding, evidence: Evidence): Promise<RiskRating> {
-  const [rewording, { reachedEdits }] = [compareWords(finding), evidence];
-  if (followsInput(rewording, evidence)) return low("the same word changed in the test's input");
-  const [cause] = reachedEdits;
+  const [rewording, { relatedEdits }] = [compareWords(finding), evidence];
+  if (followsInput(finding, evidence)) return low("the same word changed in the test's input");
+  if (followsAddedStep(finding, rewording, evidence))
+    return low('the test repeats a step, and expects more for it');
+  const [cause] = relatedEdits;
   const doubt = cause && findDoubt(finding, rewording, evidence);
   if (doubt) return medium(`${describeEdited(cause)} changed, but ${doubt}`);
   const literal =
-    reachedEdits.find((edit) => gains(edit, rewording.added) || loses(edit, rewording.removed)) ??
+    relatedEdits.find((edit) => gains(edit, rewording.added) || loses(edit, rewording.removed)) ??
     findDistantLiteral(rewording, evidence);
   if (literal) return low(`the same literal changed in ${describeEdited(literal)}`);
+  if (cause?.steps === Infinity)
+    return low(`the test shares words with ${describeEdited(cause)}, which changed`);
   if (cause) return low(`the test exercises ${describeEdited(cause)}, which changed`);
   const upgrade = await evidence.findUpgrade();
   if (!upgrade) return high(NOTHING_CHANGED);
@@ -132,8 +173,15 @@ export async function rateChangedExpectation(finding: TestFinding, evidence: Evi
   return upgradeDoubt ? medium(`${reason}, but ${upgradeDoubt}`) : low(reason);
 }
 
-export function rateLoosening(_finding: TestFinding, { reachedEdits: [cause] }: Evidence): RiskRating {
-  return cause
-    ? medium(`${describeEdited(cause)} changed, but the check could have stayed as exact`)
-    : high(NOTHING_CHANGED);
+export async function rateLoosening(finding: TestFinding, evidence: Evidence): Promise<RiskRating> {
+  const [cause] = evidence.relatedEdits;
+  if (!cause) return high(NOTHING_CHANGED);
+  // An expected error says less about a value, but there is no value left to check.
+  const rewording = compareWords(finding);
+  if (nowExpectsFailure(rewording)) return rateChangedExpectation(finding, evidence);
+  const { removed, added } = rewording;
+  const shortened = evidence.relatedEdits.find(({ removedLiterals }) => isSubset(removed, removedLiterals));
+  if (shortened && added.length === 0 && removed.some(isDistinctive))
+    return low(`the words that it no longer expects were taken out of ${describeEdited(shortened)}`);
+  return medium(`${describeEdited(cause)} changed, but the check could have stayed as exact`);
 }

@@ -4,32 +4,38 @@ import type { TestFinding } from '../../model/tests/test-change.js';
 import type { RiskRating } from '../../model/tests/test-risk.js';
 import { simplifyName } from '../compare/renames.js';
 import { listNames } from './code/tokens.js';
-import type { Evidence, ReachedEdit } from './evidence.js';
+import type { Evidence } from './evidence.js';
 import { addsFailure, describeEdited, high, low, medium, NOTHING_CHANGED } from './rate.js';
+import type { RelatedEdit } from './related-edits.js';
 import { listTopics } from './topics.js';
 
 /** Less than this many tokens is a dropped condition or a stubbed function, rather than a feature that was taken out. */
-const MIN_FEATURE_TOKENS = 30;
+const MIN_FEATURE_TOKENS = 15;
+/** For a test of an error it takes more. A guard that is dropped with its test lets bad input through. */
+const MIN_FEATURE_TOKENS_FOR_ERROR = 30;
+const ERROR_WORD = /throw|raise|reject|error/i;
 
 /** Finds a definition that the test names, and that was deleted. One that was moved or renamed is not. */
 function findRemovedSubject(
   { test }: TestFinding,
-  { reachedEdits, subjects }: Evidence,
-): ReachedEdit | undefined {
-  const removed = reachedEdits.filter(
-    ({ kind, steps, name, lost, isFileDeleted }) =>
-      kind === 'removed' && steps <= (isFileDeleted ? 2 : 1) && (lost.includes(name) || name === 'default'),
+  { relatedEdits, subjects }: Evidence,
+): RelatedEdit | undefined {
+  const removed = relatedEdits.filter(
+    ({ kind, name, lost }) => kind === 'removed' && (lost.includes(name) || name === 'default'),
   );
-  const title = simplifyName(test.split(' > ').at(-1) ?? '');
-  const isInTitle = ({ name }: { readonly name: string }): boolean =>
-    name.length > 3 && title.includes(simplifyName(name));
+  const isIn = (title: string, name: string): boolean =>
+    name.length > 3 && simplifyName(title).includes(simplifyName(name));
   // Deleting a helper that the test happens to use does not excuse it, if what it is named for stays.
-  const isNamedForOther = subjects.some((subject) => isInTitle(subject) && subject.statement);
-  return removed.find(isInTitle) ?? (isNamedForOther ? undefined : removed[0]);
+  const ownTitle = test.split(' > ').at(-1) ?? '';
+  const isNamedForOther = subjects.some(({ name, statement }) => statement && isIn(ownTitle, name));
+  return (
+    removed.find(({ name, steps }) => isIn(test, name) && (steps < Infinity || !isNamedForOther)) ??
+    removed.find(({ steps, isFileDeleted }) => !isNamedForOther && steps <= (isFileDeleted ? 2 : 1))
+  );
 }
 
 /** Finds a parameter or an option that the test passes, and that the code no longer has. */
-function findRemovedOption({ reachedEdits, tokens }: Evidence): [ReachedEdit, string] | undefined {
+function findRemovedOption({ relatedEdits, tokens }: Evidence): [RelatedEdit, string] | undefined {
   const passed = new Set([
     ...tokens.flatMap(({ kind, text }) => (kind === 'string' && /^[-\w.]{3,}$/.test(text) ? text : [])),
     ...listNames(
@@ -41,26 +47,30 @@ function findRemovedOption({ reachedEdits, tokens }: Evidence): [ReachedEdit, st
       ),
     ),
   ]);
-  for (const edit of reachedEdits) {
+  for (const edit of relatedEdits) {
     const option = edit.vanished.find((word) => passed.has(word));
     if (option !== undefined) return [edit, option];
   }
   return undefined;
 }
 
-const countLostTokens = ({ oldTokens, newTokens }: ReachedEdit): number =>
+const countLostTokens = ({ oldTokens, newTokens }: RelatedEdit): number =>
   oldTokens.length - newTokens.length;
 
-/** Finds a stretch of code that the test exercised, that was taken out, and whose words are those of the test's title. */
+/** Finds a stretch of code that the test exercised, that was taken out, and that shares words with the test. */
 function findRemovedFeature(
   { test, before }: TestFinding,
-  { reachedEdits }: Evidence,
-): ReachedEdit | undefined {
-  const topics = listTopics([test.split(' > ').at(-1) ?? '', before ?? '']);
-  const removals = reachedEdits.filter(
+  { relatedEdits, tokens }: Evidence,
+): RelatedEdit | undefined {
+  const strings = tokens.flatMap(({ kind, text }) => (kind === 'string' ? text : []));
+  const topics = listTopics([test, before ?? '', ...strings]);
+  const isAboutError = listNames(tokens).some((name) => ERROR_WORD.test(name));
+  const removals = relatedEdits.filter(
     (edit) => countLostTokens(edit) > 0 && [...listTopics(edit.lost)].some((topic) => topics.has(topic)),
   );
-  return sum(removals, countLostTokens) >= MIN_FEATURE_TOKENS ? removals[0] : undefined;
+  return sum(removals, countLostTokens) >= (isAboutError ? MIN_FEATURE_TOKENS_FOR_ERROR : MIN_FEATURE_TOKENS)
+    ? removals[0]
+    : undefined;
 }
 
 export async function rateRemoval(finding: TestFinding, evidence: Evidence): Promise<RiskRating> {
@@ -72,16 +82,15 @@ export async function rateRemoval(finding: TestFinding, evidence: Evidence): Pro
   if (feature) return low(`the code that it tested was taken out of ${describeEdited(feature)}`);
   const [replacement, [cause]] = [
     evidence.getChecks().findReplacement(finding, evidence.editedNames),
-    evidence.reachedEdits,
+    evidence.relatedEdits,
   ];
   if (replacement?.expects === 'same') return low(`the check reappears in "${replacement.test}"`);
   if (evidence.getChecks().isNowAwaited(finding))
     return low('the callback that got this error is gone, and the test now awaits, which throws it');
   const rewritten = await evidence.findRewrittenTest();
-  if (rewritten !== undefined)
-    return low(`"${rewritten}" asks the same of the same input, through other calls`);
+  if (rewritten !== undefined) return low(`"${rewritten}" asks for the same value, through other calls`);
   if (!cause) return high(`${NOTHING_CHANGED}, and no check replaces it`);
-  return replacement && (replacement.expects === 'other' || evidence.reachedEdits.some(addsFailure))
+  return replacement && (replacement.expects === 'other' || evidence.relatedEdits.some(addsFailure))
     ? low(`"${replacement.test}" checks the same case, and ${describeEdited(cause)} changed`)
     : medium(
         `${describeEdited(cause)} changed, but what was tested is still there, and no check replaces it`,

@@ -10,10 +10,10 @@ import { createSide } from '../compare/side.js';
 import { compareStrength } from '../compare/strength.js';
 import type { FileContents } from '../file-reader.js';
 import type { Test } from '../outline/outline.js';
-import { collectNames, measureOverlap } from '../syntax/contents.js';
+import { collectNames, measureOverlap, measureSimilarity } from '../syntax/contents.js';
 import { getLastName } from '../syntax/node.js';
 import type { Check } from '../trace/trace.js';
-import { getInputs, isAsStrong, type NewCheck } from './check-facts.js';
+import { checksMany, getInputs, isAsStrong, listInputs, measureKept, type NewCheck } from './check-facts.js';
 import { pairRewrites, type Rewrite } from './rewrites.js';
 import { listTopics } from './topics.js';
 import { getLineNumber } from '../compare/findings.js';
@@ -33,7 +33,9 @@ export interface CheckComparer {
   listRewrites(finding: TestFinding): readonly Rewrite[];
   /** Whether the finding is a check that a callback got no error, in a test that now awaits instead. */
   isNowAwaited(finding: TestFinding): boolean;
-  /** Lists the inputs of a check that the finding's test has lost, if no new check has most of them. */
+  /** Lists the checks that the finding's test has lost, and those that it has gained. */
+  listEditedChecks(finding: TestFinding): [lost: Check[], gained: Check[]];
+  /** Lists the inputs of a check that the finding's test has lost, if no new check has most of them, or a longer input. */
   listDroppedInputs(finding: TestFinding): readonly string[];
   /** Whether the finding's test now gets an expected value from the changed code itself. */
   expectsOwnResult(finding: TestFinding, editedNames: ReadonlySet<string>): boolean;
@@ -47,29 +49,38 @@ const MIN_KEPT = 0.5;
 
 const CHECKS_NO_ERROR = /\b(?:ifError|t\.error|not\.exist)\((err\w*)\)/;
 
-function measureKept(old: ReadonlySet<string>, kept: ReadonlySet<string>): number {
-  return old.size === 0 ? 1 : [...old].filter((item) => kept.has(item)).length / old.size;
-}
-
 const getTopics = oncePerObject(({ title }: Test) => listTopics([title]));
 const getNames = ({ subject }: Check): ReadonlySet<string> => collectNames(subject.full);
 const expectsFailure = (check: Check): boolean => getRelation(check) === 'throws';
 
-/** A check that a value exists at all is implied by any check that looks into it. */
-const checksOnlyPresence = (check: Check): boolean =>
-  getRelation(check) === 'not equal' &&
-  /null|undefined/.test(getRequirementKey(check)) &&
-  getExpected(check)[0]?.kind === 'word';
+/** A check that a value exists at all, or of its type, is implied by any check that looks into it. */
+function checksOnlyPresence(check: Check): boolean {
+  if (getRelation(check) === 'type' || check.assertion.subject.text === 'typeof') return true;
+  return (
+    getRelation(check) === 'not equal' &&
+    /null|undefined/.test(getRequirementKey(check)) &&
+    getExpected(check)[0]?.kind === 'word'
+  );
+}
+
+const getTestInputs = oncePerObject(({ declaration }: Test) => listInputs(declaration.body));
+
+/** Whether a test has much the same title or body as an old one. */
+function isSuccessor(oldTest: Test, test: Test): boolean {
+  return (
+    measureOverlap(getTopics(oldTest), getTopics(test)) > MIN_KEPT ||
+    measureSimilarity(oldTest.declaration.body, test.declaration.body) > MIN_KEPT
+  );
+}
 
 function isAboutSameCase(oldTest: Test, old: Check, { check, test }: NewCheck): boolean {
-  const [keptNames, keptInputs] = [
-    measureKept(getNames(old), getNames(check)),
-    measureKept(getInputs(old), getInputs(check)),
-  ];
-  const isNamesake =
-    oldTest.name === test.name || measureOverlap(getTopics(oldTest), getTopics(test)) > MIN_KEPT;
-  if (isNamesake) return keptNames > 0 && keptInputs >= MIN_KEPT;
-  return getNames(old).size > 0 && keptNames >= MIN_KEPT && keptInputs >= MIN_KEPT_ELSEWHERE;
+  const [oldInputs, keptNames] = [getInputs(old), measureKept(getNames(old), getNames(check))];
+  const keptInputs = measureKept(oldInputs, getInputs(check));
+  if (oldTest.name === test.name) return keptNames > 0;
+  if (isSuccessor(oldTest, test))
+    return keptNames > 0 && Math.max(keptInputs, measureKept(oldInputs, getTestInputs(test))) >= MIN_KEPT;
+  const isNear = oldInputs.size > 0 || oldTest.scope.file.path === test.scope.file.path;
+  return isNear && getNames(old).size > 0 && keptNames >= MIN_KEPT && keptInputs >= MIN_KEPT_ELSEWHERE;
 }
 
 function expectsTheSame(old: Check, check: Check): boolean {
@@ -79,7 +90,7 @@ function expectsTheSame(old: Check, check: Check): boolean {
   return isSameSubject && keepsInputs && keepsCalls && compareStrength(old, check).length === 0;
 }
 
-/** Each new check replaces one old check at most. */
+/** A new check of a single value replaces one old check at most. */
 function replaceChecks(
   oldTest: Test,
   lost: readonly Check[],
@@ -99,7 +110,7 @@ function replaceChecks(
       same || expectsFailure(old) ? undefined : candidates.find(({ check }) => expectsFailure(check));
     if (failure) return { test: failure.test.name, expects: 'failure' };
     const chosen = same ?? strong[0];
-    if (chosen) unused.delete(chosen);
+    if (chosen && !checksMany(chosen.check)) unused.delete(chosen);
     return chosen && { test: chosen.test.name, expects: same ? 'same' : 'other' };
   });
   if (replacements.includes(undefined)) return undefined;
@@ -110,10 +121,13 @@ function replaceChecks(
 
 export function createCheckComparer(
   contents: readonly FileContents[],
-  isRun: (path: string) => boolean,
+  isNamedAsTest: (path: string) => boolean,
 ): CheckComparer {
   const before = createSide(contents.flatMap(({ oldOutline }) => oldOutline ?? []));
   const after = createSide(contents.flatMap(({ newOutline }) => newOutline ?? []));
+  // If the old tests ran without such a name, then the project's runner finds its files in another way.
+  const needsTestName = before.tests.every((test) => isNamedAsTest(test.scope.file.path));
+  const isRun = (path: string): boolean => !needsTestName || isNamedAsTest(path);
   const getText = ({ name, declaration, tables }: Test): string =>
     `${name} ${tables.length} ${declaration.body.source}`;
   const [oldTexts, newTexts] = [new Set(before.tests.map(getText)), new Set(after.tests.map(getText))];
@@ -156,16 +170,14 @@ export function createCheckComparer(
       return test && replaceChecks(test, listLostChecks(test), fresh, editedNames);
     },
     listRewrites(finding) {
-      const lost = listLostChecks(findOldTest(finding));
+      const test = findOldTest(finding);
+      const lost = listLostChecks(test);
       const isAtLine = ({ file, offset }: Check): boolean =>
         file.path === finding.path && getLineNumber(file.text, offset) === finding.line;
       const atLine = finding.code === 'assertion-removed' ? lost.filter(isAtLine) : [];
       const wanted = atLine.length > 0 ? atLine : lost;
-      return pairRewrites(
-        wanted,
-        lost.filter((check) => !wanted.includes(check)),
-        fresh,
-      );
+      const others = lost.filter((check) => !wanted.includes(check));
+      return test ? pairRewrites(test, wanted, others, fresh) : [];
     },
     isNowAwaited(finding) {
       const error = CHECKS_NO_ERROR.exec(finding.before ?? '')?.[1];
@@ -181,10 +193,19 @@ export function createCheckComparer(
         countGained(/\b(catch|allSettled)\b/g) <= 0
       );
     },
+    listEditedChecks: (finding) => [
+      listLostChecks(findOldTest(finding)),
+      fresh.filter(({ test }) => test.name === finding.test).map(({ check }) => check),
+    ],
     listDroppedInputs(finding) {
       const test = findOldTest(finding);
+      const measureSize = (check: Check): number => [...getInputs(check)].join('').length;
       const isKept = (old: Check): boolean =>
-        newChecks.some(({ check }) => measureKept(getInputs(old), getInputs(check)) >= MIN_KEPT);
+        newChecks.some(
+          ({ check, test: { name } }) =>
+            measureKept(getInputs(old), getInputs(check)) >= MIN_KEPT ||
+            (name === finding.test && measureSize(check) > measureSize(old)),
+        );
       const dropped =
         test && !newTexts.has(getText(test)) ? listLostChecks(test).find((old) => !isKept(old)) : undefined;
       return dropped ? [...getInputs(dropped)] : [];

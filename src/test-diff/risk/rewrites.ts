@@ -1,50 +1,81 @@
 /**
- * Pairs lost checks with new ones that ask the same of the same input, but through other calls. That is what is left of
- * a test that was rewritten for another API.
+ * Pairs lost checks with new ones that ask for the same value, but through other calls. That is what is left of a test
+ * that was rewritten for another API.
  */
-import { getExpected } from '../compare/check-parts.js';
+import { getExpected, getRelation, getSubjectKey } from '../compare/check-parts.js';
 import { compareStrength } from '../compare/strength.js';
+import type { Test } from '../outline/outline.js';
 import { collectLiterals, collectNames, isSubset } from '../syntax/contents.js';
 import { getLastName } from '../syntax/node.js';
 import type { Check } from '../trace/trace.js';
-import { getInputs, isAsStrong, type NewCheck } from './check-facts.js';
+import { checksMany, getInputs, isAsStrong, type NewCheck } from './check-facts.js';
+import { listWords } from './code/tokens.js';
 
 export interface Rewrite extends NewCheck {
   readonly old: Check;
+  /** False if nothing but the code that it runs can show that the new check is about the same thing. */
+  readonly keepsValue: boolean;
 }
 
 /** Many unrelated checks expect one of these. */
 const COMMON_VALUE = /^(|-?[01]|true|false|null|undefined)$/i;
 
-function isRewriteOf(old: Check, check: Check): boolean {
+const listValues = (check: Check): string[] =>
+  [...collectLiterals(getExpected(check))].filter((text) => !COMMON_VALUE.test(text));
+
+/** A check that is handed its own answer passes whatever the code does. */
+function isHandedItsAnswer(old: Check, check: Check): boolean {
+  const [oldInputs, newInputs] = [collectLiterals([old.subject.full]), collectLiterals([check.subject.full])];
+  const values = listValues(old);
+  return (
+    collectNames(check.subject.full).size === 0 ||
+    (values.length > 0 && values.every((text) => newInputs.has(text) && !oldInputs.has(text)))
+  );
+}
+
+/** Whether a check, in any test, asks for the same value of the same input. */
+function asksTheSame(old: Check, check: Check): boolean {
   if (!isSubset(getInputs(old), getInputs(check))) return false;
   if (!isAsStrong(old, check) || compareStrength(old, check).length > 0) return false;
-  const values = [...collectLiterals(getExpected(old))].filter((text) => !COMMON_VALUE.test(text));
-  if (values.length === 0) return getLastName(old.subject.full) === getLastName(check.subject.full);
-  // A check that is handed its own answer passes whatever the code does.
-  const [oldInputs, newInputs] = [collectLiterals([old.subject.full]), collectLiterals([check.subject.full])];
+  return listValues(old).length === 0
+    ? getLastName(old.subject.full) === getLastName(check.subject.full)
+    : isSubset(listValues(old), collectLiterals(getExpected(check)));
+}
+
+/**
+ * In the edited test itself, a check of another subject needs only the words of the old value. So
+ * `headers.unit == "kg"` may become `headers == { unit: "kg" }`.
+ */
+function asksForTheSameWords(old: Check, check: Check): boolean {
+  const movesIntoError = getRelation(old) === 'contains' && getRelation(check) === 'throws';
   return (
-    collectNames(check.subject.full).size > 0 &&
-    isSubset(values, collectLiterals(getExpected(check))) &&
-    !values.every((text) => newInputs.has(text) && !oldInputs.has(text))
+    (isAsStrong(old, check) || movesIntoError) &&
+    getSubjectKey(old) !== getSubjectKey(check) &&
+    (listValues(old).length === 0 || old.assertion.negated === check.assertion.negated) &&
+    isSubset(listValues(old).flatMap(listWords), new Set(listValues(check).flatMap(listWords)))
   );
 }
 
 /**
- * Finds a rewrite of each wanted check, or returns none. A new check stands for one old check at most, and the test's
- * other lost checks choose first.
+ * Finds a rewrite of each wanted check of a test, or returns none. A new check of a single value stands for one old
+ * check at most, and the test's other lost checks choose first.
  */
 export function pairRewrites(
+  oldTest: Test,
   wanted: readonly Check[],
   others: readonly Check[],
   fresh: readonly NewCheck[],
 ): Rewrite[] {
   const unused = new Set(fresh);
   const take = (old: Check): Rewrite[] => {
-    const found = [...unused].find(({ check }) => isRewriteOf(old, check));
+    const candidates = [...unused].filter(({ check }) => !isHandedItsAnswer(old, check));
+    const same = candidates.find(({ check }) => asksTheSame(old, check));
+    const found =
+      same ??
+      candidates.find(({ check, test }) => test.name === oldTest.name && asksForTheSameWords(old, check));
     if (!found) return [];
-    unused.delete(found);
-    return [{ ...found, old }];
+    if (!checksMany(found.check)) unused.delete(found);
+    return [{ ...found, old, keepsValue: same !== undefined || listValues(old).length > 0 }];
   };
   for (const old of others) take(old);
   const rewrites = wanted.flatMap(take);

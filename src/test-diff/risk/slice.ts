@@ -89,7 +89,10 @@ function usesVariable(statement: Statement, names: ReadonlySet<string>, tokens =
   const variables = listVariables(statement.parent ?? statement);
   return tokens.some(
     ({ text }, index) =>
-      names.has(text) && variables.has(text) && isSign(tokens[index + 1], '.,)') && text !== 'err',
+      names.has(text) &&
+      variables.has(text) &&
+      (index === tokens.length - 1 || isSign(tokens[index + 1], '.,);')) &&
+      text !== 'err',
   );
 }
 

@@ -1,17 +1,20 @@
 /** Compares what a test and an edit are about, by the words in their names and texts. */
 import { posix } from 'node:path';
-import { subtractItems } from '../../base/order.js';
 import { oncePerObject } from '../../base/memoize.js';
+import { subtractItems } from '../../base/order.js';
 import type { TestFinding } from '../../model/tests/test-change.js';
 import { simplifyName } from '../compare/renames.js';
 import { getModuleName } from './code/definitions.js';
-import { listWords } from './code/tokens.js';
+import { listNames, listWords } from './code/tokens.js';
 import type { TestCode } from './exercised.js';
 import { getTestedName } from './project.js';
 import type { SourceEdit } from './source-edits.js';
 
 const COMMON_WORD =
   /^(test|should|when|with|without|that|then|return|error|exception|raise|throw|value|string|true|false|null|none|self|this|from|into|doe|work|handle|correct|const|else|have|only|name|type|assert|equal|expect)$/;
+
+/** A large edit shares some word with any title. So at least one in this many of its words must be in the title. */
+const EDITED_WORDS_PER_MATCH = 12;
 
 /** The words are in lower case, without a plural's `s`. Short and common ones are left out. */
 export function listTopics(texts: Iterable<string>): Set<string> {
@@ -20,29 +23,38 @@ export function listTopics(texts: Iterable<string>): Set<string> {
   return new Set(singulars.filter((word) => word.length > 3 && !COMMON_WORD.test(word)));
 }
 
-const getNameTopics = oncePerObject(({ path, name }: SourceEdit) => [
-  ...listTopics([name, posix.basename(path)]),
-]);
-const getEditedTopics = oncePerObject(({ addedNames, addedLiterals, lost }: SourceEdit) => [
-  ...listTopics([...addedNames, ...addedLiterals, ...lost]),
-]);
+const getEditTopics = oncePerObject(({ path, name, addedNames, addedLiterals, lost }: SourceEdit) => ({
+  ofName: [...listTopics([name])],
+  ofFile: [...listTopics([posix.basename(path)])],
+  edited: [...listTopics([...addedNames, ...addedLiterals, ...lost])],
+}));
 
-/** Returns a function that says whether an edit shares a word with a finding, or is in the file that its test is named for. */
+/**
+ * Returns a function that says whether an edit is about the same thing as a finding. One word in common is enough only
+ * for an edit in `pathsInSight`, the files that the test is known to load.
+ */
 export function createTopicMatcher(
   { test, before, after }: TestFinding,
-  { path, tokens }: TestCode,
+  { path, wholeTest }: TestCode,
+  pathsInSight: ReadonlySet<string>,
 ): (edit: SourceEdit) => boolean {
   const [oldWords, newWords] = [listWords(before ?? ''), listWords(after ?? '')];
-  const topics = listTopics([
-    test,
-    posix.basename(path),
-    ...subtractItems(oldWords, newWords),
-    ...subtractItems(newWords, oldWords),
-  ]);
-  const inputs = listTopics(tokens.flatMap(({ kind, text }) => (kind === 'string' ? text : [])));
-  const testedName = getTestedName(path);
-  return (edit) =>
-    (testedName.length >= 3 && simplifyName(getModuleName(edit.path)).startsWith(testedName)) ||
-    getNameTopics(edit).some((topic) => topics.has(topic) || inputs.has(topic)) ||
-    getEditedTopics(edit).some((topic) => topics.has(topic));
+  const changed = listTopics([...subtractItems(oldWords, newWords), ...subtractItems(newWords, oldWords)]);
+  const title = listTopics([test, posix.basename(path)]);
+  const [usedNames, testedName] = [new Set(listNames(wholeTest)), getTestedName(path)];
+  const countShared = (topics: readonly string[]): number =>
+    topics.filter((topic) => title.has(topic) || changed.has(topic)).length;
+  /** Whether the test has two of the words of a name, or its only one. */
+  const isMentioned = (topics: readonly string[]): boolean =>
+    topics.length > 0 && countShared(topics) >= Math.min(2, topics.length);
+
+  return (edit) => {
+    const { ofName, ofFile, edited } = getEditTopics(edit);
+    if (usedNames.has(edit.name) || isMentioned(ofName) || isMentioned(ofFile)) return true;
+    if (edited.some((topic) => changed.has(topic))) return true;
+    if (edited.length > 0 && countShared(edited) * EDITED_WORDS_PER_MATCH >= edited.length) return true;
+    const isInTestedModule =
+      testedName.length >= 3 && simplifyName(getModuleName(edit.path)).startsWith(testedName);
+    return pathsInSight.has(edit.path) && (isInTestedModule || countShared(ofName) > 0);
+  };
 }

@@ -74,6 +74,8 @@ const CONTAINERS = [
 ];
 const NAMELESS_CONTAINER = /^((const|var|type) \(|class < < self|extern " \{)$/;
 const NAMESPACE = /^(\w+ )?(module|mod|namespace) \w/;
+/** The patterns for names give one of these for a line that defines nothing, such as `const [a, b] = pair`. */
+const KEYWORD = /^(const|let|var|export|new|if|for|while|switch|try|func|function|async|static|return|type)$/;
 const DEFAULT_EXPORT = /^(export default|module \. exports =) /;
 const NAMED = [
   shape(String.raw`^func \( [^)]*\) (NAME)`),
@@ -126,8 +128,10 @@ function findName(path: string, statement: Statement, head: string, isAtTop: boo
   const isGoField = path.endsWith('.go') && !/^(func|var|const|type) /.test(head);
   const isCall =
     isAtTop && /^(await )?[\w$]+( \. [\w$]+)* \(/.test(head) && !/^func |^\w+ \( \) \{$/.test(head);
-  if (isGoField || isCall) return listNames(statement.head).find((name) => name !== 'await');
-  return DEFAULT_EXPORT.test(head) && !/function \w/.test(head) ? 'default' : matchName(NAMED, head);
+  if (isGoField || isCall)
+    return listNames(statement.head).find((name) => !/^(await|Object|assign|definePropert\w+)$/.test(name));
+  if (DEFAULT_EXPORT.test(head) && !/function \w/.test(head)) return 'default';
+  return /^type (\w+) func /.exec(head)?.[1] ?? matchName(NAMED, head);
 }
 
 /** Only a decorator, a call at the top of a file and a command's `Use` field register something under a string. */
@@ -151,12 +155,13 @@ export function parseCodeFile(path: string, text: string): CodeFile {
   ): void {
     const isDefault = DEFAULT_EXPORT.test(head);
     const opened =
-      matchName(CONTAINERS, head) ?? (isDefault && /[=t] \{$/.test(head) ? 'default' : undefined);
+      matchName(CONTAINERS, head.replace(DEFAULT_EXPORT, '')) ??
+      (isDefault && /[=t] \{$/.test(head) ? 'default' : undefined);
     const container = opened && statement.children.length > 0 ? opened : undefined;
     const name = container ?? findName(path, statement, head, !owner);
     const definition: Definition = {
       path,
-      name: name ?? '',
+      name: name === undefined || (KEYWORD.test(name) && !owner) ? '' : name,
       owner,
       statement: container ? undefined : statement,
       text: text.slice(statement.start, container ? statement.children[0]?.start : statement.end),

@@ -24,6 +24,8 @@ const quote = (mark: string, excluded = String.raw`\n`): string =>
 const SHORT_STRING = `${quote('"')}|${quote("'")}`;
 /** A slash starts a regular expression only where a value can start. */
 const PATTERN = String.raw`(?<=(?:[=(,:!&|?~]|return) ?)/(?:\\.|\[(?:\\.|[^\]\\\n]){0,200}\]|[^/\\[\n]){1,500}/`;
+/** A template may hold another between braces. */
+const TEMPLATE = String.raw`\x60(?:\\[^]|\$\{(?:[^{}\x60]|\{[^{}]*\}|\x60[^\x60]*\x60){0,2000}\}|[^\\\x60])*\x60?`;
 const RUST_STRING = String.raw`(?<=\br)#+"[^]*?(?:"#+|$(?![^]))|${quote('"', '')}|'(?:\\.[^'\n]{0,8}|[^'\\\n])'`;
 
 const createLexer = (comment: string, string: string): Lexer => ({
@@ -47,10 +49,7 @@ const LEXERS: readonly (readonly [paths: RegExp, lexer: Lexer])[] = [
   [/\.php$/, createLexer(String.raw`${SLASH_COMMENT}|#(?!\[).*`, SHORT_STRING)],
   [/\.rs$/, createLexer(SLASH_COMMENT, RUST_STRING)],
   [/\.go$/, createLexer(SLASH_COMMENT, `${SHORT_STRING}|\`[^\`]*\`?`)],
-  [
-    /\.([cm]?[jt]sx?|vue|svelte)$/,
-    createLexer(SLASH_COMMENT, `${SHORT_STRING}|${quote('`', '')}|${PATTERN}`),
-  ],
+  [/\.([cm]?[jt]sx?|vue|svelte)$/, createLexer(SLASH_COMMENT, `${SHORT_STRING}|${TEMPLATE}|${PATTERN}`)],
 ];
 const DEFAULT_LEXER = createLexer(SLASH_COMMENT, `${LONG_STRING}|${SHORT_STRING}`);
 
