@@ -6,7 +6,7 @@
 import { createCommitFinder, isSameRebase, type Commit, type History } from '../model/git/commit.js';
 import { refused, type RecountError } from '../base/errors.js';
 import { groupedBy, sortedBy } from '../base/order.js';
-import { listVersions, type ExportedPullRequest } from '../model/prs/pull-request.js';
+import { getRowKey, listVersions, type ExportedPullRequest } from '../model/prs/pull-request.js';
 import { shortenId } from '../base/readable.js';
 import type { Instant } from '../base/time.js';
 
@@ -49,13 +49,13 @@ function keepMergesIntoBranch(merges: readonly Merge[], cutoff: Instant): Merge[
   return intoTrunk.filter(({ pr }) => bases.has(pr.baseBranch));
 }
 
-function createUnknownSnapshotError({ key }: ExportedPullRequest, earlier: Commit | undefined): RecountError {
+function createUnknownSnapshotError(pr: ExportedPullRequest, earlier: Commit | undefined): RecountError {
   const guess = earlier
     ? ` The last one that an earlier pull request brought is ${shortenId(earlier.id)}.`
     : '';
   return refused({
     code: 'snapshot-unknown',
-    message: `pull request ${key} was merged by fast-forward after the cutoff, and it is not known which of the commits dated before the cutoff are its own`,
+    message: `pull request ${getRowKey(pr)} was merged by fast-forward after the cutoff, and it is not known which of the commits dated before the cutoff are its own`,
     remedy: `Give --snapshot the commit that the branch was on at the cutoff.${guess} Or use an export with commit counts, such as the GraphQL one.`,
   });
 }

@@ -7,6 +7,7 @@ import { formatCount, formatNumber } from '../base/readable.js';
 import type { Admitted, Instant } from '../base/time.js';
 import type { Commit, History } from '../model/git/commit.js';
 import {
+  getRowKey,
   listVersions,
   type Account,
   type ExportedPullRequest,
@@ -167,7 +168,7 @@ function cutRows(
   const all = rows.map((latest, index) => {
     const createdAt = boundary.admit(latest.createdAt);
     if (createdAt === null)
-      throw new Error(`${latest.key} was selected, although it is later than the cutoff`);
+      throw new Error(`${getRowKey(latest)} was selected, although it is later than the cutoff`);
     const row = combineVersions(latest, boundary);
     const pr = cutPullRequest(row, createdAt, boundary, apps);
     const isClosed =

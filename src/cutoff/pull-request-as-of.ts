@@ -1,10 +1,15 @@
 /** Holds a pull request as it stood at the cutoff, without copying the exported row. */
-import type { ExportedPullRequest, PullRequest } from '../model/prs/pull-request.js';
+import { getRowKey, type ExportedPullRequest, type PullRequest } from '../model/prs/pull-request.js';
 import type { Admitted } from '../base/time.js';
 
 /** What had become of a pull request by the cutoff. */
 export type Ending = Pick<PullRequest, 'status' | 'mergedAt' | 'closedAt' | 'defect'>;
 type Timeline = Pick<PullRequest, 'reviews' | 'events'>;
+
+/** For fields that describe the merge. If the merge came after the cutoff, their values must not be seen. */
+function onceMerged<T>({ status }: Ending, value: T | undefined): T | null | undefined {
+  return status === 'merged' || value === undefined ? value : null;
+}
 
 /**
  * It stores the fields that the cut rebuilt, and reads all the others from the exported row, which it keeps private.
@@ -14,6 +19,7 @@ type Timeline = Pick<PullRequest, 'reviews' | 'events'>;
 export class PullRequestAsOf implements PullRequest {
   readonly #row: ExportedPullRequest;
   readonly #timeline: Timeline | undefined;
+  #key: string | undefined;
   readonly createdAt: Admitted;
   readonly status: Ending['status'];
   readonly mergedAt: Ending['mergedAt'];
@@ -30,13 +36,8 @@ export class PullRequestAsOf implements PullRequest {
     this.defect = ending.defect;
   }
 
-  /** For fields that describe the merge. If the merge came after the cutoff, their values must not be seen. */
-  #onceMerged<T>(value: T | undefined): T | null | undefined {
-    return this.status === 'merged' || value === undefined ? value : null;
-  }
-
   get key(): PullRequest['key'] {
-    return this.#row.key;
+    return (this.#key ??= getRowKey(this.#row));
   }
   get repository(): PullRequest['repository'] {
     return this.#row.repository;
@@ -91,16 +92,16 @@ export class PullRequestAsOf implements PullRequest {
     return this.#timeline?.events;
   }
   get mergedBy(): PullRequest['mergedBy'] {
-    return this.#onceMerged(this.#row.mergedBy);
+    return onceMerged(this, this.#row.mergedBy);
   }
   get mergeCommit(): PullRequest['mergeCommit'] {
-    return this.#onceMerged(this.#row.mergeCommit);
+    return onceMerged(this, this.#row.mergeCommit);
   }
   get headCommit(): PullRequest['headCommit'] {
-    return this.#onceMerged(this.#row.headCommit);
+    return onceMerged(this, this.#row.headCommit);
   }
   get commitCount(): PullRequest['commitCount'] {
-    return this.#onceMerged(this.#row.commitCount) ?? undefined;
+    return onceMerged(this, this.#row.commitCount) ?? undefined;
   }
 
   /**

@@ -10,6 +10,7 @@ import type { OnProgress } from '../../base/progress.js';
 import { formatCount } from '../../base/readable.js';
 import type { Evidence } from '../../evidence/read.js';
 import type { AuditSettings } from '../../evidence/settings.js';
+import { getRowKey } from '../../model/prs/pull-request.js';
 import { EXPORT_INCOMPLETE, listIncompleteMarks } from '../../model/results/incomplete.js';
 import type { Report, Row } from '../../model/results/report.js';
 import type { Verdict } from '../../model/results/verdict.js';
@@ -128,11 +129,7 @@ export async function redact(options: RedactOptions, onProgress?: OnProgress): P
   );
   const renamed = declared.flatMap(([, logins]) => logins.filter(isRenamedLogin));
   const shown = [...new Set([...pseudonym.flatMap((name) => findRequestedNames(name, aliases)), ...renamed])];
-  const rows = sortedBy(
-    prs.map(createRedactor(pseudonyms, given)),
-    (pr) => pr.createdAt,
-    (pr) => pr.key,
-  );
+  const rows = sortedBy(prs.map(createRedactor(pseudonyms, given)), (pr) => pr.createdAt, getRowKey);
 
   onProgress?.('Auditing the redacted rows');
   const inputs = [...namedFiles, ...locateInputs(evidence.inputs, settings)];

@@ -2,7 +2,7 @@
 import { createMarkIndex } from '../../rules/identity/mark-index.js';
 import { findPullRequestMarks, NAMES_MODEL, NAMES_RUN } from '../../rules/identity/marks.js';
 import { leavesTrunk } from '../../cutoff/late-merges.js';
-import { KEYLESS, toNumberedKey } from '../../inputs/prs/rows/identity.js';
+import { KEYLESS } from '../../inputs/prs/rows/identity.js';
 import { COMMIT_ID } from '../../model/attempts/attempt-record.js';
 import { listClosedIssues } from '../../model/prs/closed-issues.js';
 import type { ExportedPullRequest } from '../../model/prs/pull-request.js';
@@ -23,16 +23,13 @@ export function createRedactor(
   const redactCommit = <T extends null | undefined>(id: string | T): string | T =>
     typeof id === 'string' && !COMMIT_ID.test(id) ? pseudonyms.opaque(id) : id;
 
-  function redactKey({ key, number }: ExportedPullRequest, repository: string | null): string {
-    if (number !== null) return toNumberedKey(repository, number);
-    return key.startsWith(KEYLESS) ? key : pseudonyms.opaque(key);
-  }
+  const redactKey = (key: string): string => (key.startsWith(KEYLESS) ? key : pseudonyms.opaque(key));
 
   return function redactRow(pr): ExportedPullRequest {
     const repository = pr.repository && pseudonyms.repository(pr.repository);
     const wasScanned = pr.body !== undefined || pr.headBranch !== null || pr.marks !== undefined;
     return {
-      key: redactKey(pr, repository),
+      unnumberedKey: pr.unnumberedKey && redactKey(pr.unnumberedKey),
       repository,
       number: pr.number,
       host: pr.host && pseudonyms.opaque(pr.host),

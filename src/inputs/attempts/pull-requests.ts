@@ -1,6 +1,6 @@
 /** Checks that a pull-request export holds what `--pr-attempts` needs. */
 import { invalid } from '../../base/errors.js';
-import type { ExportedPullRequest } from '../../model/prs/pull-request.js';
+import { getRowKey, type ExportedPullRequest } from '../../model/prs/pull-request.js';
 
 const canNameIssues = ({ body, listedIssues }: ExportedPullRequest): boolean =>
   body !== undefined || listedIssues !== undefined;
@@ -29,7 +29,7 @@ export function checkPullRequestsAsAttempts(
     : ['body, nor a list of the issues that it closes', 'body'];
   throw invalid({
     code: 'missing-field',
-    message: `the pull request ${unfit.key} has no ${field}, which --pr-attempts needs`,
+    message: `the pull request ${getRowKey(unfit)} has no ${field}, which --pr-attempts needs`,
     remedy: `Export the pull requests again, with the field ${name}.`,
     place: { path: unfit.inputs[0] ?? '' },
   });

@@ -52,8 +52,8 @@ function dropUnsoundSizes(file: ExportFile, inputs: Inputs): void {
 function listOwnColumns(files: readonly ExportFile[]): string[] {
   const headers = new Set<string>();
   for (const { rows } of files)
-    for (const { columns } of rows)
-      if (columns) for (const header of Object.keys(columns)) headers.add(header);
+    for (const { columns = {} } of rows.filter((row) => row.columns))
+      for (const header of Object.keys(columns)) headers.add(header);
   return [...headers];
 }
 

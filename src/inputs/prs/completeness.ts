@@ -111,7 +111,7 @@ export function remarkOnCompleteness(
     const message = `The export has a state but not all the times for ${formatCount(undated, 'pull request')}. Figures that need those times are unknown.`;
     note('states-only', message);
   }
-  const keyless = rows.filter((row) => row.number === null && row.key.startsWith(KEYLESS)).length;
+  const keyless = rows.filter((row) => row.number === null && row.unnumberedKey?.startsWith(KEYLESS)).length;
   if (keyless > 0) {
     const message = `Rows with no number, URL or id cannot be checked for repeats within a file, so each counts: ${keyless}.`;
     note('no-keys', message);

@@ -6,7 +6,7 @@ import { min, rollup } from 'd3-array';
 import { formatIsoTime } from '../../base/calendar.js';
 import { groupedBy } from '../../base/order.js';
 import type { Instant } from '../../base/time.js';
-import type { ExportedPullRequest } from '../../model/prs/pull-request.js';
+import { getRowKey, type ExportedPullRequest } from '../../model/prs/pull-request.js';
 import { assignKeys } from './keyless.js';
 import { mergeRepeatedRows, type LocateRow } from './merge-repeated-rows.js';
 import { getNumberAndCreation, KEYLESS, toIdKey } from './rows/identity.js';
@@ -36,8 +36,6 @@ function groupByRepository(rows: readonly Row[]): Row[][] {
     named.flatMap((group) => group.map((row) => [getNumberAndCreation(row), group])),
   );
   const unmatched: Row[] = [];
-  // Such a row goes last in its group and the sort is stable, so the merged row takes the key with the
-  // repository.
   for (const row of unnamed) (groupsByRow.get(getNumberAndCreation(row)) ?? unmatched).push(row);
   return [unmatched, ...named];
 }
@@ -47,12 +45,12 @@ function groupByRepository(rows: readonly Row[]): Row[][] {
  * another creation time is another pull request, and gets a key of its own.
  */
 function separateSharedIds(rows: readonly Row[]): Row[] {
-  const isBareId = (row: Row): boolean => row.key.startsWith(toIdKey(null, ''));
+  const isBareId = (row: Row): boolean => getRowKey(row).startsWith(toIdKey(null, ''));
   const findFirstCreation = (group: Row[]): Instant | undefined => min(group, (row) => row.createdAt);
-  const firstCreations = rollup(rows.filter(isBareId), findFirstCreation, (row) => row.key);
+  const firstCreations = rollup(rows.filter(isBareId), findFirstCreation, getRowKey);
   return rows.map((row) =>
-    isBareId(row) && !row.undatedCreation && row.createdAt !== firstCreations.get(row.key)
-      ? { ...row, key: `${row.key}:${formatIsoTime(row.createdAt)}` }
+    isBareId(row) && !row.undatedCreation && row.createdAt !== firstCreations.get(getRowKey(row))
+      ? { ...row, unnumberedKey: `${getRowKey(row)}:${formatIsoTime(row.createdAt)}` }
       : row,
   );
 }
@@ -61,11 +59,11 @@ export function deduplicateRows(rows: readonly Row[], locateRow: LocateRow): Row
   const unnumbered = rows.filter(({ number }) => number === null);
   // An export can have a million rows, so copy the list only if some must be left out.
   const numbered = unnumbered.length === 0 ? rows : rows.filter(({ number }) => number !== null);
-  const keyed = separateSharedIds(unnumbered.filter(({ key }) => key !== KEYLESS));
-  const keyless = unnumbered.filter(({ key }) => key === KEYLESS);
+  const keyed = separateSharedIds(unnumbered.filter((row) => getRowKey(row) !== KEYLESS));
+  const keyless = unnumbered.filter((row) => getRowKey(row) === KEYLESS);
   const merged: Row[] = [];
   for (const group of groupByRepository(numbered)) mergeByNumber(group, locateRow, merged);
-  for (const [, same] of groupedBy(keyed, ({ key }) => key)) merged.push(mergeRepeatedRows(same, locateRow));
+  for (const [, same] of groupedBy(keyed, getRowKey)) merged.push(mergeRepeatedRows(same, locateRow));
   for (const row of assignKeys(keyless, locateRow)) merged.push(row);
   return merged;
 }

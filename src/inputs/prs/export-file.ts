@@ -3,7 +3,7 @@
  * `formats/table.ts` in turn, and the first that recognizes it reads it.
  */
 import { invalid } from '../../base/errors.js';
-import type { ExportedPullRequest } from '../../model/prs/pull-request.js';
+import { getRowKey, type ExportedPullRequest } from '../../model/prs/pull-request.js';
 import { quote } from '../files/cell-values.js';
 import type { FolderFilter } from '../files/expand.js';
 import { cacheByKeys, isFields, normalizeName, toFieldNames } from '../files/field-names.js';
@@ -173,7 +173,7 @@ export async function readExportFile(
       else noteStatedOutcome(raw);
       if (context.page && context.isOneRepository)
         context.page.repository = row.repository?.toLowerCase() ?? '';
-      countOnPage(row.key === KEYLESS ? row : row.key, context);
+      if (context.page) countOnPage(row.unnumberedKey === KEYLESS ? row : getRowKey(row), context);
     },
     read(value, context) {
       if (Array.isArray(value)) return value.forEach((element) => reader.read(element, context));

@@ -74,6 +74,9 @@ export function assignKeys(rows: readonly Row[], locateRow: LocateRow): Row[] {
       (row) => row.author?.login ?? null,
       (row) => row.mergedAt,
       getContent,
-    ).map((row, index) => ({ ...row, key: `${KEYLESS}${new Date(createdAt).toISOString()}:${index + 1}` })),
+    ).map((row, index) => ({
+      ...row,
+      unnumberedKey: `${KEYLESS}${new Date(createdAt).toISOString()}:${index + 1}`,
+    })),
   );
 }

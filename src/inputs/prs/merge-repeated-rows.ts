@@ -2,7 +2,12 @@
 import { max, min } from 'd3-array';
 import { invalid, type Place, type RecountError } from '../../base/errors.js';
 import { groupedBy, sortedBy } from '../../base/order.js';
-import { hasStateAlone, listVersions, type ExportedPullRequest } from '../../model/prs/pull-request.js';
+import {
+  getRowKey,
+  hasStateAlone,
+  listVersions,
+  type ExportedPullRequest,
+} from '../../model/prs/pull-request.js';
 import type { PullRequestIdentity } from './rows/identity.js';
 
 type Row = ExportedPullRequest;
@@ -17,7 +22,7 @@ function conflictError(rows: readonly Row[], field: string, locateRow: LocateRow
   );
   return invalid({
     code: 'conflicting-rows',
-    message: `pull request ${rows[0]?.key} is also at ${first?.path}:${first?.line}, with another ${field}`,
+    message: `pull request ${rows[0] && getRowKey(rows[0])} is also at ${first?.path}:${first?.line}, with another ${field}`,
     remedy:
       field === 'created_at'
         ? 'If they are from different repositories, export the url field too, or audit them apart. Otherwise remove the wrong row.'
@@ -30,7 +35,7 @@ function repeatedNumberError(rows: readonly Row[], locateRow: LocateRow): Recoun
   const [first, second] = sortedBy(rows.map(locateRow), ({ line }) => line ?? null);
   return invalid({
     code: 'conflicting-rows',
-    message: `pull request ${rows[0]?.key} is also on line ${first?.line}, and nothing shows whether they are the same`,
+    message: `pull request ${rows[0] && getRowKey(rows[0])} is also on line ${first?.line}, and nothing shows whether they are the same`,
     remedy:
       'Name the column of URLs or repositories, as in --columns repository=<header>, or remove the repeated row.',
     place: second,
@@ -55,21 +60,25 @@ type SharedFields = PullRequestIdentity &
  * Throws if the rows differ in creation time: they are then two pull requests with one key, and not two
  * versions.
  */
-function findSharedFields(all: readonly Row[], { key, number }: Row, locateRow: LocateRow): SharedFields {
+function findSharedFields(
+  all: readonly Row[],
+  { unnumberedKey, number }: Row,
+  locateRow: LocateRow,
+): SharedFields {
   const dated = all.filter((row) => !row.undatedCreation);
   const [first] = dated;
   const different = dated.find((row) => row.createdAt !== first?.createdAt);
   if (first && different) throw conflictError([first, different], 'created_at', locateRow);
   // With no creation time to compare, rows that share only a number or a small id may well be of different repositories.
   const bare = all.filter(
-    (row) => row.undatedCreation === 'not-exported' && /^[#@]/.test(row.key) && row.id === undefined,
+    (row) => row.undatedCreation === 'not-exported' && /^[#@]/.test(getRowKey(row)) && row.id === undefined,
   );
   const repeated = groupedBy(bare, (row) => row.inputs[0] ?? '').find(([, rows]) => rows.length > 1)?.[1];
   if (repeated) throw repeatedNumberError(repeated, locateRow);
   const timed = all.filter((row) => row.undatedCreation !== 'not-exported');
   const bestDated = timed.length > 0 ? timed : all;
   return {
-    key,
+    unnumberedKey,
     number,
     repository: min(all, (row) => row.repository) ?? null,
     host: min(all, (row) => row.host),

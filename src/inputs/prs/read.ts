@@ -6,7 +6,7 @@ import { merge } from 'd3-array';
 import { invalid, type Place } from '../../base/errors.js';
 import { appendTo, groupedBy } from '../../base/order.js';
 import type { Instant, Window } from '../../base/time.js';
-import type { ExportedPullRequest } from '../../model/prs/pull-request.js';
+import { getRowKey, type ExportedPullRequest } from '../../model/prs/pull-request.js';
 import type { InputRef, Inputs } from '../files/inputs.js';
 import { addListedReviews } from './add-reviews.js';
 import { resolveAbsentFields } from './absent-fields.js';
@@ -25,6 +25,7 @@ import { unifySpellings } from './letter-case.js';
  * requests.
  */
 function groupIntoExports(sources: readonly (readonly [string, ExportFile[]])[]): ExportFile[][] {
+  if (sources.length < 2) return sources.map(([, files]) => files);
   const getSubject = ([source, files]: readonly [string, ExportFile[]]): string => {
     const name = files.find((file) => file.rows.length > 0)?.rows[0]?.repository?.toLowerCase();
     const isOneRepository = files.every(({ rows }) =>
@@ -56,7 +57,7 @@ function checkUndatedRows(rows: readonly ExportedPullRequest[], window: Window, 
   if (!uncertain) return;
   throw invalid({
     code: 'missing-field',
-    message: `the creation time of pull request ${uncertain.key} is a placeholder, so it is not known whether it falls in the window`,
+    message: `the creation time of pull request ${getRowKey(uncertain)} is a placeholder, so it is not known whether it falls in the window`,
     remedy: 'Fill it in, or remove the row.',
     place: locateRow(uncertain),
   });

@@ -9,7 +9,7 @@ import { appendTo, groupedBy, sortedBy } from '../../base/order.js';
 import { listClosedIssues } from '../../model/prs/closed-issues.js';
 import type { ExportedPullRequest } from '../../model/prs/pull-request.js';
 import type { Inputs } from '../files/inputs.js';
-import { getNumberAndCreation, toNumberedKey, toIdKey } from './rows/identity.js';
+import { getNumberAndCreation, toIdKey } from './rows/identity.js';
 
 type Row = ExportedPullRequest;
 /** The rows that give one repository name, in any letter case. */
@@ -23,12 +23,12 @@ function groupByName(rows: readonly Row[]): RepositoryRows[] {
 /** Returns a copy of the row under another repository name, with the key to match. */
 function withRepositoryName(repository: string, row: Row): Row {
   const oldPrefix = toIdKey(row.repository, '');
-  let { key } = row;
-  if (row.number !== null) key = toNumberedKey(repository, row.number);
-  else if (key.startsWith(oldPrefix)) key = toIdKey(repository, key.slice(oldPrefix.length));
+  let { unnumberedKey } = row;
+  if (unnumberedKey?.startsWith(oldPrefix))
+    unnumberedKey = toIdKey(repository, unnumberedKey.slice(oldPrefix.length));
   // The body refers to its own repository by the old name, so its issues must be found before that is lost.
   const listedIssues = listClosedIssues(row);
-  return { ...row, key, repository, ...(listedIssues?.length && { listedIssues }) };
+  return { ...row, unnumberedKey, repository, ...(listedIssues?.length && { listedIssues }) };
 }
 
 function renameRepositories(rows: readonly Row[], newNames: ReadonlyMap<Row, string>): readonly Row[] {

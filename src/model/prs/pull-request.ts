@@ -38,8 +38,6 @@ export type ColumnValues = Readonly<Record<string, string | null>>;
 
 /** The fields that both forms have. */
 interface PullRequestBase<Time extends Instant> {
-  /** Identifies it across all inputs. It is `owner/name#12`, `#12` or the URL. */
-  readonly key: string;
   readonly repository: string | null;
   readonly number: number | null;
   readonly author: Account | null | undefined;
@@ -82,6 +80,8 @@ interface PullRequestBase<Time extends Instant> {
 
 /** A row of an export, as it stood when it was exported. */
 export interface ExportedPullRequest extends PullRequestBase<Instant> {
+  /** The key of a row that has no number, such as its URL. `getRowKey` gives the key of any row. */
+  readonly unnumberedKey?: string | undefined;
   /** The paths of the files that hold it, as the report lists them. */
   readonly inputs: readonly string[];
   /** The forge's host, where a URL shows it. */
@@ -102,6 +102,20 @@ export interface ExportedPullRequest extends PullRequestBase<Instant> {
   readonly isFromIncompleteExport?: boolean | undefined;
   /** The same pull request in rows that were updated earlier, oldest first. */
   readonly earlier?: readonly ExportedPullRequest[] | undefined;
+}
+
+/** Builds a key such as `owner/name#12`. */
+export function toNumberedKey(repository: string | null, number: number): string {
+  return `${repository?.toLowerCase() ?? ''}#${number}`;
+}
+
+/** Returns what identifies a row's pull request across all inputs. Storing it would take a sixth more memory. */
+export function getRowKey({
+  repository,
+  number,
+  unnumberedKey = '',
+}: Pick<ExportedPullRequest, 'repository' | 'number' | 'unnumberedKey'>): string {
+  return number === null ? unnumberedKey : toNumberedKey(repository, number);
 }
 
 /** Lists every row that the exports hold for one pull request, oldest first. */
@@ -131,6 +145,8 @@ export function hasStateAlone(pr: PullRequestBase<Instant>): boolean {
 
 /** A pull request as it stood at the cutoff, rebuilt from dated events. */
 export interface PullRequest extends PullRequestBase<Admitted> {
+  /** Identifies it across all inputs. It is `owner/name#12`, `#12` or the URL. */
+  readonly key: string;
   /** `unmerged` means either open or closed. It is used when the export has no close times to tell which. */
   readonly status: 'merged' | 'closed' | 'open' | 'unmerged';
   /** Whether a queue or a bot landed it and then closed it. If so, it counts as merged at its close time. */

@@ -1,5 +1,6 @@
 /** Helpers that build and read small pull-request exports. */
 import { readPullRequests } from '../../../src/inputs/prs/read.js';
+import { getRowKey } from '../../../src/model/prs/pull-request.js';
 import { createInputs } from '../files/support.js';
 
 export const CREATED = '2026-07-14T09:00:00Z';
@@ -17,7 +18,7 @@ const ABSENT = Object.fromEntries(
   ]),
 );
 
-export const withAbsentFields = (prs) => prs.map((pr) => ({ ...ABSENT, ...pr }));
+export const withAbsentFields = (prs) => prs.map((pr) => ({ ...ABSENT, ...pr, key: getRowKey(pr) }));
 
 /** Reads `files`, each named by itself unless `named` lists other paths. */
 export async function readFiles(files, named = Object.keys(files), settings = {}, options = {}) {
@@ -30,7 +31,7 @@ export async function readFiles(files, named = Object.keys(files), settings = {}
   const { remarks } = inputs.listUsed();
   return {
     prs: withAbsentFields(prs),
-    keys: prs.map(({ key }) => key),
+    keys: prs.map(getRowKey),
     remarks,
     codes: remarks.map(({ code }) => code),
   };

@@ -4,7 +4,7 @@
  */
 import { formatIsoTime } from '../../../base/calendar.js';
 import { invalid } from '../../../base/errors.js';
-import type { Account, ExportedPullRequest } from '../../../model/prs/pull-request.js';
+import { getRowKey, type Account, type ExportedPullRequest } from '../../../model/prs/pull-request.js';
 import type { Json } from '../../../model/results/report.js';
 import { quote } from '../../files/cell-values.js';
 import { isFields, type Fields } from '../../files/field-names.js';
@@ -25,7 +25,7 @@ const getLogin = (account: Account | null): string | null => account?.login ?? n
 export function toRecountRow(pr: ExportedPullRequest): Readonly<Record<string, Json>> {
   const row: Record<string, Json | undefined> = {
     schema: ROW_SCHEMA,
-    key: pr.key,
+    key: getRowKey(pr),
     repository: pr.repository,
     number: pr.number,
     host: pr.host,

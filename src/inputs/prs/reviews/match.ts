@@ -1,7 +1,7 @@
 /** Finds the pull request that a listed review belongs to, by its repository and number or by its id. */
 import { invalid } from '../../../base/errors.js';
 import { appendTo } from '../../../base/order.js';
-import type { ExportedPullRequest } from '../../../model/prs/pull-request.js';
+import { getRowKey, type ExportedPullRequest } from '../../../model/prs/pull-request.js';
 import { getNumberAndCreation } from '../rows/identity.js';
 import type { ListedReview } from './read.js';
 
@@ -17,9 +17,9 @@ export function createReviewMatcher(
 ): (listed: ListedReview) => Row | undefined {
   const byNumber = new Map<number, Row[]>();
   for (const pr of prs) if (pr.number !== null) appendTo(byNumber, pr.number, pr);
-  const byKey = new Map(prs.map((pr) => [pr.key, pr]));
+  const byKey = new Map(prs.map((pr) => [getRowKey(pr), pr]));
   const findDeduplicated = (row: Row): Row | undefined =>
-    byKey.get(row.key) ??
+    byKey.get(getRowKey(row)) ??
     byNumber.get(row.number ?? -1)?.find((pr) => getNumberAndCreation(pr) === getNumberAndCreation(row));
 
   const byId = new Map<string, Row[]>();
@@ -66,10 +66,10 @@ export function createReviewMatcher(
 
   return (listed) => {
     const [pr, other] = listCandidates(listed);
-    if (!other) return pr;
+    if (!pr || !other) return pr;
     throw invalid({
       code: 'ambiguous-review',
-      message: `this review could belong to ${pr?.key} or to ${other.key}`,
+      message: `this review could belong to ${getRowKey(pr)} or to ${getRowKey(other)}`,
       remedy: "Add the pull request's URL or repository to the reviews.",
       place: listed.place,
     });

@@ -10,7 +10,10 @@ import { asText, type ValueReaders } from './values.js';
 /** The key of a row that has no number, URL or id, until `keyless.ts` adds a suffix that makes it unique. */
 export const KEYLESS = 'row:';
 
-export type PullRequestIdentity = Pick<ExportedPullRequest, 'key' | 'repository' | 'number' | 'host' | 'id'>;
+export type PullRequestIdentity = Pick<
+  ExportedPullRequest,
+  'unnumberedKey' | 'repository' | 'number' | 'host' | 'id'
+>;
 
 const URL_PREFIX = String.raw`^(?:https?://[^/]+/(?:(?:api/v\d/)?repos/(?=[^/]+/[^/]+(?:/pulls/|/issues/|/?$)))?)`;
 const PULL_URL = new RegExp(
@@ -47,11 +50,6 @@ function findGlobalId(raw: RawRow, number: number | null): string | undefined {
   return (number === null ? /^\d{1,5}$/.test(id) : id === String(number)) ? undefined : id;
 }
 
-/** Builds a key such as `owner/name#12`. */
-export function toNumberedKey(repository: string | null, number: number): string {
-  return `${repository?.toLowerCase() ?? ''}#${number}`;
-}
-
 /** Builds a key such as `owner/name@9001`, for a row that has an id but no number. */
 export function toIdKey(repository: string | null, id: string): string {
   return `${repository?.toLowerCase() ?? ''}@${id}`;
@@ -74,7 +72,6 @@ type ReadIdentity = (raw: RawRow, pageRepository: string | null) => PullRequestI
 export function createIdentityReader(values: ValueReaders): ReadIdentity {
   // These are cached, so that all the rows of one repository share its strings.
   const readRepository = memoize(parseRepositoryName);
-  const getKeyPrefix = memoize((repository: string | null) => toNumberedKey(repository, 0).slice(0, -1));
   const readHost = memoize((origin: string) => HOST_NAME.exec(origin)?.[1]?.toLowerCase() ?? null);
   const findHost = (url: unknown): string | null =>
     typeof url === 'string' ? readHost(url.slice(0, url.indexOf('/', 'https://'.length) + 1)) : null;
@@ -88,9 +85,8 @@ export function createIdentityReader(values: ValueReaders): ReadIdentity {
     const column = typeof raw.repository === 'string' ? raw.repository : parseRepositoryName(raw.repository);
     const repository = readRepository(fromUrl?.[1] ?? (column || pageRepository));
     const number = fromUrl ? Number(fromUrl[2]) : values.count('number', raw.number);
-    const key =
-      number === null ? findKeyWithoutNumber(raw, url, repository) : getKeyPrefix(repository) + number;
-    return { key, repository, number, host, id: findGlobalId(raw, number) };
+    const unnumberedKey = number === null ? findKeyWithoutNumber(raw, url, repository) : undefined;
+    return { unnumberedKey, repository, number, host, id: findGlobalId(raw, number) };
   };
 }
 

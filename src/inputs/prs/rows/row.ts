@@ -57,7 +57,7 @@ export function createRowParser(path: string, values: ValueReaders): ParseRow {
     const outcome = readOutcome(raw, values);
     const { state, mergedAt, closedAt } = outcome;
     const isMerged = mergedAt !== null || state === 'merged';
-    const { key, repository, number, host, id } = identify(raw, pageRepository);
+    const { unnumberedKey, repository, number, host, id } = identify(raw, pageRepository);
     const { reviews, reviewsComplete, events } = readTimeline(raw, values);
     // A closed pull request was usually last updated when it closed, so that time need not be parsed again.
     const updatedAt =
@@ -86,7 +86,6 @@ export function createRowParser(path: string, values: ValueReaders): ParseRow {
     const mergeCommit =
       raw.merge_commit === undefined ? undefined : isMerged ? asCommitId(raw.merge_commit) : null;
     const row: Writable<ExportedPullRequest> = {
-      key,
       repository,
       number,
       host,
@@ -112,6 +111,7 @@ export function createRowParser(path: string, values: ValueReaders): ParseRow {
     const marks = parseList(raw.marks)?.items.filter((mark) => typeof mark === 'string');
     const [linesAdded, linesRemoved] = [readLineCount(raw.lines_added), readLineCount(raw.lines_removed)];
     // These fields are added only if the export has them, which saves much memory over a million rows.
+    if (unnumberedKey !== undefined) row.unnumberedKey = unnumberedKey;
     if (isDraft !== undefined && isDraft !== null) row.isDraft = isDraft;
     if (isLandedByBot !== undefined) row.isLandedByBot = isLandedByBot;
     if (mergeCommit !== undefined) row.mergeCommit = mergeCommit;
