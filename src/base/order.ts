@@ -30,6 +30,12 @@ export function appendTo<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: 
   else lists.set(key, [value]);
 }
 
+/** Joins lists into one. If only one of them has items, that one is returned, and not a copy. */
+export function joinLists<T>(lists: readonly T[][]): T[] {
+  const filled = lists.filter((list) => list.length > 0);
+  return filled.length > 1 ? filled.flat() : (filled[0] ?? []);
+}
+
 /** Returns `[key, items]` pairs, sorted by key. The items of a group keep their input order. */
 export function groupedBy<T, K extends SortKey>(items: Iterable<T>, key: (item: T) => K): [K, T[]][] {
   const groups = new Map<K, T[]>();

@@ -75,20 +75,29 @@ export async function readBytes(
     const hash = createHash('sha256');
 
     // Each chunk is filled completely, even from a pipe, so that a format's signature is never split in two.
+    async function readChunk(length: number): Promise<Uint8Array> {
+      const chunk = Buffer.allocUnsafe(length);
+      for (let filled = 0; filled < length;) {
+        const { bytesRead } = await handle.read(chunk, filled, length - filled, null).catch(fail);
+        if (bytesRead === 0 && before.isFile()) throw changedWhileReadError(path);
+        if (bytesRead === 0) return chunk.subarray(0, filled);
+        filled += bytesRead;
+      }
+      return chunk;
+    }
+
     async function* readChunks(): AsyncGenerator<Uint8Array> {
-      for (let total = 0, isAtEnd = false; total < size && !isAtEnd;) {
-        const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - total));
-        let filled = 0;
-        while (filled < chunk.length && !isAtEnd) {
-          const { bytesRead } = await handle.read(chunk, filled, chunk.length - filled, null).catch(fail);
-          filled += bytesRead;
-          isAtEnd = bytesRead === 0;
-        }
-        if (isAtEnd && before.isFile()) throw changedWhileReadError(path);
-        total += filled;
+      let next: Promise<Uint8Array> | undefined;
+      for (let total = 0, isAtEnd = size === 0; !isAtEnd;) {
+        const chunk = await (next ?? readChunk(Math.min(CHUNK_BYTES, size - total)));
+        total += chunk.length;
         if (total > LIMITS.fileBytes) throw fileTooLargeError(path);
-        hash.update(chunk.subarray(0, filled));
-        yield chunk.subarray(0, filled);
+        isAtEnd = total === size || chunk.length < CHUNK_BYTES;
+        // A file's next chunk is read while this one is parsed. A read from a pipe could keep an error waiting.
+        next = before.isFile() ? readChunk(Math.min(CHUNK_BYTES, size - total)) : undefined;
+        next?.catch(() => {});
+        hash.update(chunk);
+        yield chunk;
       }
     }
 

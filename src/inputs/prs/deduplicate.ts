@@ -4,34 +4,37 @@
  */
 import { min, rollup } from 'd3-array';
 import { formatIsoTime } from '../../base/calendar.js';
-import { groupedBy } from '../../base/order.js';
+import { groupedBy, joinLists } from '../../base/order.js';
 import type { Instant } from '../../base/time.js';
 import { getRowKey, type ExportedPullRequest } from '../../model/prs/pull-request.js';
 import { assignKeys } from './keyless.js';
 import { mergeRepeatedRows, type LocateRow } from './merge-repeated-rows.js';
+import { groupByRepositoryName } from './repository-names.js';
 import { getNumberAndCreation, KEYLESS, toIdKey } from './rows/identity.js';
 
 type Row = ExportedPullRequest;
 
-/**
- * Adds one repository's rows to `merged`, one for each number. Exports are nearly sorted, so sorting is
- * cheaper than a map.
- */
-function mergeByNumber(rows: Row[], locateRow: LocateRow, merged: Row[]): void {
-  rows.sort((a, b) => (a.number ?? 0) - (b.number ?? 0));
+/** Returns one repository's rows, one for each number. Exports are nearly sorted, so sorting is cheaper than a map. */
+function mergeByNumber(unsorted: readonly Row[], locateRow: LocateRow): Row[] {
+  const rows = unsorted.toSorted((a, b) => (a.number ?? 0) - (b.number ?? 0));
+  if (rows.every((row, index) => row.number !== rows[index + 1]?.number)) return rows;
+  const merged: Row[] = [];
   for (let start = 0, end = 1; start < rows.length; start = end++) {
     while (end < rows.length && rows[end]?.number === rows[start]?.number) end++;
     merged.push(mergeRepeatedRows(rows.slice(start, end), locateRow));
   }
+  return merged;
 }
+
 /**
  * Groups rows by repository. A row that names none joins the repository of a row with its number and creation
  * time.
  */
-function groupByRepository(rows: readonly Row[]): Row[][] {
-  const groups = groupedBy(rows, (row) => row.repository?.toLowerCase() ?? '').map(([, group]) => group);
-  const [unnamed = [], ...named] = groups;
-  if (unnamed[0]?.repository || named.length === 0) return groups;
+function groupByRepository(rows: readonly Row[]): (readonly Row[])[] {
+  const groups = groupByRepositoryName(rows);
+  const [unnamed = [], ...others] = groups;
+  if (unnamed[0]?.repository || others.length === 0) return groups;
+  const named = others.map((group) => [...group]);
   const groupsByRow = new Map(
     named.flatMap((group) => group.map((row) => [getNumberAndCreation(row), group])),
   );
@@ -61,9 +64,9 @@ export function deduplicateRows(rows: readonly Row[], locateRow: LocateRow): Row
   const numbered = unnumbered.length === 0 ? rows : rows.filter(({ number }) => number !== null);
   const keyed = separateSharedIds(unnumbered.filter((row) => getRowKey(row) !== KEYLESS));
   const keyless = unnumbered.filter((row) => getRowKey(row) === KEYLESS);
-  const merged: Row[] = [];
-  for (const group of groupByRepository(numbered)) mergeByNumber(group, locateRow, merged);
-  for (const [, same] of groupedBy(keyed, getRowKey)) merged.push(mergeRepeatedRows(same, locateRow));
-  for (const row of assignKeys(keyless, locateRow)) merged.push(row);
-  return merged;
+  return joinLists([
+    ...groupByRepository(numbered).map((group) => mergeByNumber(group, locateRow)),
+    groupedBy(keyed, getRowKey).map(([, same]) => mergeRepeatedRows(same, locateRow)),
+    assignKeys(keyless, locateRow),
+  ]);
 }

@@ -2,9 +2,8 @@
  * Reads the pull requests of `--prs`. It reads each file, refuses an incomplete export, gives each repository
  * one name, merges repeated rows, and warns of signs that rows are missing.
  */
-import { merge } from 'd3-array';
 import { invalid, type Place } from '../../base/errors.js';
-import { appendTo, groupedBy } from '../../base/order.js';
+import { appendTo, groupedBy, joinLists } from '../../base/order.js';
 import type { Instant, Window } from '../../base/time.js';
 import { getRowKey, type ExportedPullRequest } from '../../model/prs/pull-request.js';
 import type { InputRef, Inputs } from '../files/inputs.js';
@@ -108,9 +107,7 @@ export async function readPullRequests(
       : candidates.find(({ number, createdAt }) => number === row.number && createdAt === row.createdAt);
     return { path: file?.path ?? '', line: original && file?.lines[candidates.indexOf(original)] };
   };
-  const [firstList = [], ...otherLists] = files.map((file) => file.rows);
-  const exportedRows =
-    otherLists.length === 0 ? firstList : merge<ExportedPullRequest>([firstList, ...otherLists]);
+  const exportedRows = joinLists(files.map((file) => file.rows));
   const distinct = deduplicateRows(unifyRepositoryNames(exportedRows, inputs), locateRow);
   const rows = unifySpellings(
     reviews?.length

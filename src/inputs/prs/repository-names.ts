@@ -15,10 +15,16 @@ type Row = ExportedPullRequest;
 /** The rows that give one repository name, in any letter case. */
 type RepositoryRows = readonly Row[];
 
-function groupByName(rows: readonly Row[]): RepositoryRows[] {
-  const groups = groupedBy(rows, (row) => row.repository?.toLowerCase() ?? null);
-  return groups.filter(([name]) => name !== null).map(([, group]) => group);
+/** Groups rows by their repository's name in any letter case. Those that name none come first. */
+export function groupByRepositoryName(rows: readonly Row[]): RepositoryRows[] {
+  // Most exports are of one repository, and can have a million rows, which then need no second list.
+  const name = rows[0]?.repository;
+  if (name !== undefined && rows.every((row) => row.repository === name)) return [rows];
+  return groupedBy(rows, (row) => row.repository?.toLowerCase() ?? '').map(([, group]) => group);
 }
+
+const groupByName = (rows: readonly Row[]): RepositoryRows[] =>
+  groupByRepositoryName(rows).filter(([first]) => first?.repository);
 
 /** Returns a copy of the row under another repository name, with the key to match. */
 function withRepositoryName(repository: string, row: Row): Row {
