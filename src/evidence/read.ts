@@ -32,6 +32,8 @@ export interface Evidence {
   readonly pinnedOptions?: Readonly<Record<string, string | undefined>>;
   /** Sentences about evidence that the clone has, and that the audit was not asked to read. */
   readonly suggestions?: readonly string[];
+  /** The inputs as they stood when only the pull requests had been read. */
+  readonly exportInputs?: Inputs;
 }
 
 /** What the analyzers will use. */
@@ -58,10 +60,20 @@ export interface ReadingChoices {
   readonly replay?: Replay | undefined;
   /** The fields that claims select by, beyond those that the audit's `where` and `by` name. */
   readonly claimFields?: readonly string[] | undefined;
+  /** The inputs to go on from, if the report must list the files that `prs` came from. */
+  readonly exportInputs?: Inputs | undefined;
   /** These three take the place of reading the history, the pull requests and any other kind of evidence. */
   readonly findHistory?: ((repository: Repository) => Promise<ReadHistory>) | undefined;
   readonly prs?: Records['prs'];
   readonly pickReusable?: ((git: GitSource | undefined) => Records) | undefined;
+}
+
+/**
+ * Returns the pull requests, if they also serve another window. Only the reader can tell whether one with a placeholder
+ * for its creation time is in a window.
+ */
+export function findReusableExport({ prs }: Records): Records['prs'] {
+  return prs?.all.some(({ undatedCreation }) => undatedCreation === 'placeholder') ? undefined : prs;
 }
 
 /**
@@ -104,7 +116,7 @@ export async function readAllEvidence(
 ): Promise<Evidence> {
   const window = parseWindow(settings);
   const boundary = createBoundary(window);
-  const inputs = openInputs({ ...settings, base: settings.root ?? '.' });
+  const inputs = known.exportInputs?.copy() ?? openInputs({ ...settings, base: settings.root ?? '.' });
   const namedFields = [...new Set([...listNamedFields([settings.where], settings.by), ...claimFields])];
   const suggestions: string[] = [];
   const suggest = (text: string): void => void suggestions.push(text);
@@ -120,6 +132,7 @@ export async function readAllEvidence(
     const prs =
       known.prs ??
       (await EVIDENCE.prs.read({ ...shared, git: undefined, exported: undefined, isUsed: true }));
+    const exportInputs = inputs.copy();
     const snapshot = history && rewindHistory(history, boundary, prs?.all);
     const clone = repository && snapshot && watchClone(repository, snapshot, replay?.clone);
     const git = clone &&
@@ -147,6 +160,7 @@ export async function readAllEvidence(
       pinOf: inputs.computePin,
       pinnedOptions,
       suggestions,
+      exportInputs,
     };
   }
 

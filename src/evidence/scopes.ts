@@ -9,7 +9,7 @@ import type { Repository } from '../git/repository.js';
 import type { GitSource } from '../inputs/sources.js';
 import { keepReachableFrom, listFirstParentLine, type History } from '../model/git/commit.js';
 import { EVIDENCE_KINDS, type EvidenceName } from './kinds.js';
-import { readAllEvidence } from './read.js';
+import { findReusableExport, readAllEvidence } from './read.js';
 import type { AuditSettings } from './settings.js';
 import type { Records } from './snapshot.js';
 
@@ -101,15 +101,13 @@ export async function readScope(
   { claimFields, onProgress }: { claimFields: readonly string[]; onProgress: OnProgress },
 ): Promise<ScopedRecords> {
   if (Object.values(scope).every((value) => value === undefined)) return first;
-  const { history, prs } = first.records;
+  const { history } = first.records;
   // Without a repository, a scope's commits must not make the reading look for one.
   const settings = applyScope(first.settings, history ? scope : { since: scope.since, cutoff: scope.cutoff });
-  // Only the reader can tell whether a pull request with a placeholder for its creation time is in the window.
-  const hasPlaceholders = prs?.all.some(({ undatedCreation }) => undatedCreation === 'placeholder');
   const { records } = await readAllEvidence(settings, { kinds: usedKinds }, onProgress, {
     claimFields,
     findHistory: history && ((repository) => findHistory(repository, history, settings, scope)),
-    prs: hasPlaceholders ? undefined : prs,
+    prs: findReusableExport(first.records),
     pickReusable: (git) => pickReusable(first, settings, git, usedKinds),
   });
   return { records, settings };

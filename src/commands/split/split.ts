@@ -9,7 +9,7 @@ import type { OnProgress } from '../../base/progress.js';
 import type { TimeSpan } from '../../base/time.js';
 import { parseWindow } from '../../cutoff/boundary.js';
 import { EVIDENCE_KINDS } from '../../evidence/kinds.js';
-import type { Evidence } from '../../evidence/read.js';
+import { findReusableExport, type Evidence } from '../../evidence/read.js';
 import { needsRepository, type AuditSettings } from '../../evidence/settings.js';
 import { takeSnapshot } from '../../evidence/snapshot.js';
 import { findRecordedSpan, rewindFurther } from '../../evidence/windows.js';
@@ -28,15 +28,24 @@ export interface SplitAudit {
   readonly after: AuditWithRows;
 }
 
-/** Reads the evidence for one window. A pinned snapshot is rewound to the window's end, as a branch would be. */
+/**
+ * Reads the evidence for one window, but takes the pull requests from `known` if it can. A pinned snapshot is rewound
+ * to the window's end, as a branch would be.
+ */
 async function readWindow(
   given: AuditSettings,
   { first, last }: TimeSpan,
+  known: Evidence | undefined,
   onProgress?: OnProgress,
 ): Promise<[Evidence, AuditSettings]> {
   const settings = { ...given, since: formatIsoTime(first), cutoff: formatIsoTime(last) };
   const asBranch = { ...settings, ref: given.snapshot ?? given.ref, snapshot: undefined };
-  const evidence = await readEvidence(asBranch, onProgress);
+  const reused = known && findReusableExport(known.records);
+  const evidence = await readEvidence(
+    asBranch,
+    onProgress,
+    reused && { prs: reused, exportInputs: known.exportInputs },
+  );
   const { history, prs } = evidence.records;
   if (!history || given.snapshot === undefined) return [evidence, settings];
   // Unlike a branch, a pinned commit says nothing about a window that starts after it.
@@ -52,15 +61,12 @@ function findSpan(
 }
 
 /** Reads only what it takes to date the evidence. Replaying the history would tell no more, and can be slow. */
-async function readSpan(settings: AuditSettings, onProgress?: OnProgress): Promise<TimeSpan | undefined> {
+function readForDating(settings: AuditSettings, onProgress?: OnProgress): Promise<Evidence> {
   const replaysOff = Object.fromEntries(
     EVIDENCE_KINDS.flatMap(({ switchedOnBy }) => (switchedOnBy ? [[switchedOnBy, undefined]] : [])),
   );
   const repo = settings.repo ?? (needsRepository(settings) ? getDefaultRepository() : undefined);
-  return findSpan(
-    await readEvidence({ ...settings, ...replaysOff, repo, only: undefined, every: undefined }, onProgress),
-    settings,
-  );
+  return readEvidence({ ...settings, ...replaysOff, repo, only: undefined, every: undefined }, onProgress);
 }
 
 /** Returns the two audits, and the verdict that `compare` gives for them. */
@@ -70,12 +76,11 @@ export async function auditSplit(options: SplitOptions, onProgress?: OnProgress)
   const window = parseWindow(settings);
   const split = parseBound(splitText, window.tz, 'start');
   const hasBound = window.since !== null || window.cutoff !== null;
-  const windows = chooseWindows(split, window, hasBound ? undefined : await readSpan(settings, onProgress));
+  const undivided = hasBound ? undefined : await readForDating(settings, onProgress);
+  const windows = chooseWindows(split, window, undivided && findSpan(undivided, settings));
 
-  const [earlier, later] = [
-    await readWindow(settings, windows[0], onProgress),
-    await readWindow(settings, windows[1], onProgress),
-  ];
+  const earlier = await readWindow(settings, windows[0], undivided, onProgress);
+  const later = await readWindow(settings, windows[1], earlier[0], onProgress);
   const recorded = findSpan(...later);
   checkLaterWindowIsRecorded(split, window, recorded);
   const [before, after] = [auditEvidence(...earlier), auditEvidence(...later)];

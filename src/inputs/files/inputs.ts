@@ -10,7 +10,7 @@ import type { DateOrder } from '../../base/time-spellings.js';
 import { checkZone } from '../../base/parse-time.js';
 import { changedWhileReadError } from './bytes.js';
 import { expandPaths, computePin, type FolderFilter, type FoundFile, type InputRef } from './expand.js';
-import { parseColumns } from './field-names.js';
+import { parseColumns, type ColumnMapping } from './field-names.js';
 import { hideHomeFolder } from './home-alias.js';
 import { createInputFile, type InputFile } from './input-file.js';
 
@@ -47,6 +47,8 @@ export interface Inputs {
   readonly computePin: (path: string) => Promise<string>;
   /** Lists the files that were read, and the remarks about them. */
   listUsed(): { inputs: Input[]; remarks: Remark[] };
+  /** Returns inputs that have read what these have read so far, for another report that uses the same records. */
+  copy(): Inputs;
 }
 
 function findSheetName(kind: string, option: string | undefined): string | undefined {
@@ -55,14 +57,22 @@ function findSheetName(kind: string, option: string | undefined): string | undef
   return pair?.slice(kind.length + 1);
 }
 
-export function openInputs(settings: InputSettings): Inputs {
+/** What has been read so far. */
+interface ReadingState {
+  readonly columns: ColumnMapping;
+  readonly readFiles: Map<string, Input>;
+  readonly remarks: Map<string, Remark>;
+  readonly filters: Map<string, FolderFilter>;
+}
+
+export function openInputs(settings: InputSettings, earlier?: ReadingState): Inputs {
   const base = resolve(settings.base);
-  const columns = parseColumns(settings.columns);
+  const columns = earlier ? structuredClone(earlier.columns) : parseColumns(settings.columns);
   const { encoding, date_order: dateOrder } = settings;
   const shared = { tz: checkZone(settings.tz), encoding, dateOrder, columns };
-  const readFiles = new Map<string, Input>();
-  const remarks = new Map<string, Remark>();
-  const filters = new Map<string, FolderFilter>();
+  const readFiles = new Map(earlier?.readFiles);
+  const remarks = new Map(earlier?.remarks);
+  const filters = new Map(earlier?.filters);
 
   const remark = (note: Remark): void =>
     void remarks.set(JSON.stringify([note.path, note.code, note.message]), note);
@@ -106,6 +116,7 @@ export function openInputs(settings: InputSettings): Inputs {
 
   return {
     remark,
+    copy: () => openInputs(settings, { columns, readFiles, remarks, filters }),
     computePin: (path) => computePin(resolve(base, path), filters.get(resolve(base, path)) ?? (() => true)),
     async files(kind, refs, filter = () => true) {
       for (const { path } of refs) filters.set(resolve(base, path), filter);
