@@ -221,15 +221,19 @@ export function cutPullRequests(
     const message = `After the cutoff, and not counted: ${formatCount(createdLater, 'pull request')} created, and ${formatNumber(mergedLater)} more merged.`;
     boundary.remark({ code: 'after-cutoff', level: 'note', message });
   }
-  const cutBegun = cutAll(pickRows(wanted, begun));
-  if (since === null) return { prs: cutBegun, carriedPrs: [], listAllPrs: () => cutBegun };
+  function cutShared(positions: readonly number[]): PullRequest[] {
+    if (sources.history || cutoff === null) return cutAll(pickRows(wanted, positions));
+    const appCount = listApps(sources.exported, boundary).size;
+    return cutOrReuse(wanted, positions, { cutoff, appCount }, cutAll);
+  }
+  if (since === null) {
+    const prs = cutShared(begun);
+    return { prs, carriedPrs: [], listAllPrs: () => prs };
+  }
 
-  const cutOlder =
-    older.length === 0
-      ? []
-      : cutoff === null
-        ? cutAll(pickRows(wanted, older))
-        : cutOrReuse(wanted, older, { cutoff, appCount: listApps(sources.exported, boundary).size }, cutAll);
+  // Of a series, only the older ones are in several periods.
+  const cutOlder = older.length > 0 ? cutShared(older) : [];
+  const cutBegun = cutAll(pickRows(wanted, begun));
   const mayBeOpenInWindow = (pr: PullRequest, position = 0): boolean =>
     (pr.status !== 'merged' && pr.status !== 'closed') || getLatestEnd(pr, wanted[position]) >= since;
   const carriedPrs = cutOlder.filter((pr, index) => mayBeOpenInWindow(pr, older[index]));
