@@ -75,9 +75,8 @@ function startFold<Item>(
 ): Fold<Item> & { readonly add: (batch: readonly Item[]) => void } {
   // Measures with the same `getValue`, such as a tally and its share, use one accumulator between them.
   const byQuestion = groups(measures, ({ getValue }) => findQuestion(getValue));
-  const startTallies = (): { question: Question<Item>; accumulator: Accumulator }[] =>
-    byQuestion.map(([question, sharers]) => ({ question, accumulator: startAccumulator(sharers) }));
-  const byGroup = new Map<Cell, ReturnType<typeof startTallies>>();
+  const byGroup = new Map<Cell, Accumulator[]>();
+  const answerLists = byQuestion.map(([{ answers }]) => answers);
 
   /** Adds the records of the batch from `start` up to `end`, which all have this value. */
   function addStretch(value: FieldValue = null, start: number, end: number): void {
@@ -86,9 +85,11 @@ function startFold<Item>(
       for (const group of value.length > 1 ? new Set(value) : value) addStretch(group, start, end);
       return;
     }
-    let tallies = byGroup.get(value);
-    if (!tallies) byGroup.set(value, (tallies = startTallies()));
-    for (const { question, accumulator } of tallies) accumulate(accumulator, question.answers, start, end);
+    let accumulators = byGroup.get(value);
+    if (!accumulators)
+      byGroup.set(value, (accumulators = byQuestion.map(([, sharers]) => startAccumulator(sharers))));
+    let index = 0;
+    for (const accumulator of accumulators) accumulate(accumulator, answerLists[index++] ?? [], start, end);
   }
 
   return {
@@ -103,8 +104,8 @@ function startFold<Item>(
     },
     listGroups: () => [...byGroup.keys()],
     finish(measure, group = null) {
-      const tally = byGroup.get(group)?.find(({ question }) => question.getValue === measure.getValue);
-      const accumulator = tally?.accumulator ?? startAccumulator([]);
+      const index = byQuestion.findIndex(([{ getValue }]) => getValue === measure.getValue);
+      const accumulator = byGroup.get(group)?.[index] ?? startAccumulator([]);
       const metric = finishAccumulator(accumulator, measure, context.settings);
       return { metric, values: accumulator.values };
     },

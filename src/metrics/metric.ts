@@ -27,7 +27,7 @@ export interface Measure<Item = unknown> {
 export const COUNT_RECORDS: Measure = { unit: 'count', aggregate: 'count', getValue: () => 1 };
 
 /** Counts the records that pass a test. Use it for a table's column that is not also a metric. */
-export function countWhere<Item>(test: (item: Item) => boolean): Measure<Item> {
+export function countWhere<Item>(test: (item: Item) => Contribution): Measure<Item> {
   return { unit: 'count', aggregate: 'tally', getValue: test };
 }
 

@@ -3,7 +3,13 @@
  * the agents' work names its agent, model and run.
  */
 import { memoize } from '../../base/memoize.js';
-import { defineMetric, defineShare, type MetricDeclarations, type RecordSet } from '../../metrics/index.js';
+import {
+  defineMetric,
+  defineShare,
+  type Contribution,
+  type MetricDeclarations,
+  type RecordSet,
+} from '../../metrics/index.js';
 import type { IdentityOption } from '../../options/identity.js';
 import {
   CLASSES,
@@ -53,6 +59,13 @@ export const NAMED_FACTS = {
   run: { description: 'run or session', isNamed: ({ namesRun }: Attribution) => namesRun },
 };
 
+/** Returns one function for each class, so that a metric and a table's column ask it only once of a record. */
+export const getClassTest = memoize(
+  (name: AuthorClass) =>
+    ({ attribution }: AttributedRecord): Contribution =>
+      hasUnknownClass(attribution) ? LACKS_AUTHORS : attribution.class === name,
+);
+
 function defineClassMetrics(
   records: RecordSet<AttributedRecord, IdentityOption | 'pr_author'>,
   kind: 'commits' | 'prs',
@@ -69,8 +82,7 @@ function defineClassMetrics(
       // The body of a pull request can be edited after the cutoff.
       ...(kind === 'prs' && { asExported: true }),
       mixOf: name === 'unattributed' ? undefined : `${noun} by ${MIX_NAMES[name]}`,
-      getValue: ({ attribution }) =>
-        hasUnknownClass(attribution) ? LACKS_AUTHORS : attribution.class === name,
+      getValue: getClassTest(name),
     }),
   );
   return {

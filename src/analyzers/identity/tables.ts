@@ -19,6 +19,7 @@ import {
 import type { Row } from '../../model/results/report.js';
 import { CLASSES, type Attribution, type AuthorClass } from '../../rules/identity/attribution.js';
 import { hasUnknownClasses } from '../common/pull-requests.js';
+import { getClassTest } from './classes.js';
 import { attributedCommitRecords, attributedPullRequestRecords, type AttributedRecord } from './records.js';
 
 /** The number of records that have one attribution. Only agents' work is split by month. For the rest it is null. */
@@ -81,8 +82,7 @@ function defineWorkTable(
 }
 
 function defineClassTable(title: string, records: RecordSet<AttributedRecord>): GroupTable {
-  const countClass = (name: AuthorClass): Measure<AttributedRecord> =>
-    countWhere(({ attribution }) => attribution.class === name);
+  const countClass = (name: AuthorClass): Measure<AttributedRecord> => countWhere(getClassTest(name));
   return defineGroupTable(records, {
     title,
     key: 'month',
