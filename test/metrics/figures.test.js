@@ -2,6 +2,7 @@
 import { max, median, quantile, sum } from 'd3-array';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { zipLazily } from '../../src/base/lazy-list.js';
 import { evaluate } from '../../src/metrics/evaluate.js';
 import { listContributions } from '../../src/metrics/explain.js';
 import {
@@ -100,6 +101,42 @@ describe('a fold', () => {
       fc.property(someItems, anyRule, (items, rule) => {
         expect(getValues(evaluateItems(items, rule))).toEqual(calculate(items, rule));
       }),
+    );
+  });
+
+  test.each([
+    ['an array', (items) => items],
+    ['an iterator', (items) => items.values()],
+    [
+      'a lazy list',
+      (items) => zipLazily(items, items, ({ amount }, { team, tags }) => ({ amount, team, tags })),
+    ],
+  ])('loses no record between its batches, given %s', (_, toList) => {
+    const stretch = fc.tuple(
+      item.filter(({ amount }) => !amount.unknown),
+      fc.constantFrom(1, 2, 100, 255, 256),
+    );
+    fc.assert(
+      fc.property(fc.array(stretch, { maxLength: 8 }), (stretches) => {
+        const items = stretches.flatMap(([each, count]) => Array(count).fill(each));
+        const result = evaluate(
+          { metrics, tables: { by_tag: tables.by_tag } },
+          toContext(toList(items), 'linear'),
+        );
+        expect(getValues(result)).toEqual(calculate(items, 'linear'));
+        expect(result.tables.by_tag.rows).toEqual(
+          ['x', 'y', 'z']
+            .filter((tag) => items.some(({ tags }) => tags.includes(tag)))
+            .map((tag) => ({
+              tags: tag,
+              ...calculate(
+                items.filter(({ tags }) => tags.includes(tag)),
+                'linear',
+              ),
+            })),
+        );
+      }),
+      { numRuns: 30 },
     );
   });
 

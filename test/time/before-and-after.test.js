@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { estimateChange, estimateMedian, estimateShare } from '../../src/base/intervals.js';
-import { auditSplit, compare, render, verify } from '../../src/index.js';
+import { audit, auditSplit, compare, render, verify } from '../../src/index.js';
 import { saved } from '../commands/support.js';
 import { at, ghRow, T0 } from '../support/audit.js';
 import { recount } from '../support/cli.js';
@@ -144,6 +144,16 @@ describe('audit --split', () => {
   test('gives what two audits and compare give', async () => {
     const { verdict } = await split({ since: '2026-03-02' });
     expect(verdict.tables).toEqual((await compareWeeks(twoWeeks(8))).verdict.tables);
+  });
+
+  test('gives each side the inputs and remarks of an audit of its own', async () => {
+    const options = { root, prs: join(root, 'prs.json'), columns: { author: 'author', title: 'absent' } };
+    const { before, after } = await split(options);
+    for (const { report } of [before, after]) {
+      const { since, cutoff, inputs } = report.subject;
+      expect(inputs).toHaveLength(1);
+      expect(report).toEqual(await audit({ ...options, since, cutoff }));
+    }
   });
 
   test.each([

@@ -275,7 +275,12 @@ it('reads back its own rows unchanged', async () => {
   const identity = fc.constantFrom(
     { key: 'o/r#7', repository: 'O/r', number: 7 },
     { key: '#7', repository: null, number: 7 },
-    { key: 'https://example.test/c/abc', repository: null, number: null },
+    {
+      key: 'https://example.test/c/abc',
+      unnumberedKey: 'https://example.test/c/abc',
+      repository: null,
+      number: null,
+    },
   );
   const outcome = fc.oneof(
     fc.record({
