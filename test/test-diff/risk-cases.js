@@ -340,9 +340,33 @@ const askStats = (unit, subject = 'new Queue()') =>
     `expect(print(${subject})).toMatchInlineSnapshot('unit: ${unit}')`,
   );
 
+const PAGE_CHECK = '\tw := Get("/a")\n\tassert.Contains(t, w.Body, "hello")\n';
+const PAGES = {
+  'page_test.go': `package page\n\nfunc TestGet(t *testing.T) {\n${PAGE_CHECK}}\n\nfunc TestLater(t *testing.T) {\n}\n`,
+};
+const toTable = (text) =>
+  edit(
+    PAGES,
+    'page_test.go',
+    PAGE_CHECK,
+    `\tfor _, c := range []struct{ url, has string }{\n\t\t{url: "/a", has: "${text}"},\n\t\t{url: "/b"},\n\t} {\n\t\tw := Get(c.url)\n\t\tif c.has != "" {\n\t\t\tassert.Contains(t, w.Body, c.has)\n\t\t}\n\t}\n`,
+  );
+const lockOf = (name) => `[[package]]\nname = "${name}"\nversion = "2.9"\n`;
+const LOCKED = { ...QUOTES, 'poetry.lock': lockOf('babel') + lockOf('pytest') };
+const lock = (name) => edit(LOCKED, 'poetry.lock', lockOf(name), lockOf(name).replace('2.9', '3.0'));
+
 // prettier-ignore
 export const RISK_CASES = [
   [PYTHON, PYTHON_CASES],
+  [PAGES, [
+    ['a test becomes a table with its old value', 'low', toTable('hello')],
+    ['a test becomes a table with another value', 'high', toTable('bye')],
+    ['an empty test goes', 'low', edit(PAGES, 'page_test.go', 'func TestLater(t *testing.T) {\n}\n', '')],
+  ]],
+  [LOCKED, [
+    ['a value follows a package in a lock file', 'low', NEW_PRICE, lock('babel')],
+    ['a value changes with the runner in a lock file', 'high', NEW_PRICE, lock('pytest')],
+  ]],
   [LARGE, [
     ['a value follows distant code that has the words of its test', 'low', NEW_WIDTH, FOOTER_EDIT],
     ['a value changes beside distant code about something else', 'high', NEW_WIDTH, edit(LARGE, 'site/plugins/billing.py', '* 2', '* 3')],

@@ -253,6 +253,9 @@ const EDITS = [
     '//go:build !aix && cgo',
   ],
   [SKIPPED, ...go('f()'), 'package a', '// +build slow\n\npackage a'],
+  [CHANGED, ...go('assert.PanicsWithError(t, "full", func() { f() })'), 'full', 'empty'],
+  [NOTHING, ...go('assert.Equal(t, 1, f())'), /assert.*/, 'if assert.NoError(t, g()) {\n$&\n}'],
+  [LOOSENED, ...go('assert.Equal(t, 1, f())'), /assert.*/, 'if isReady(t, g()) {\n$&\n}'],
 ];
 
 it.each(EDITS)('%j in %s: %j, from %s to %j', async (codes, path, text, from, to) => {

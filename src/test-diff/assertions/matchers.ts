@@ -21,7 +21,7 @@ const RELATIONS = wordMap({
   'less lessthan below lt lessequal lessorequal lessthanorequal lte atmost most': 'below',
   'greater greaterthan above gt greaterequal greaterorequal greaterthanorequal gte atleast least': 'above',
   'a an instance instanceof kind type typeof': 'type',
-  'throw throws throwerror throwsexactly throwsasync raise raises raiseerror raiseexception raisesregex raisesregexp raisesmessage rejects rejected rejectedwith panics thrownby':
+  'throw throws throwerror throwsexactly throwsasync raise raises raiseerror raiseexception raisesregex raisesregexp raisesmessage rejects rejected rejectedwith panics panicswitherror panicswithvalue thrownby':
     'throws',
   'true truthy ok': 'truthy',
   'false falsy falsey': 'falsy',

@@ -3,7 +3,7 @@ import { oncePerObject } from '../../base/memoize.js';
 import { getExpected, getRelation } from '../compare/check-parts.js';
 import { compareStrength } from '../compare/strength.js';
 import type { Test } from '../outline/outline.js';
-import { collectLiterals } from '../syntax/contents.js';
+import { collectLiterals, collectNames } from '../syntax/contents.js';
 import { getKey } from '../syntax/keys.js';
 import type { Node } from '../syntax/node.js';
 import { OPAQUE_ASSERTION, type Check } from '../trace/trace.js';
@@ -20,6 +20,11 @@ export function listInputs(code: Node): Set<string> {
 }
 
 export const getInputs = oncePerObject(({ subject }: Check) => listInputs(subject.full));
+
+export const getNames = ({ subject }: Check): ReadonlySet<string> => collectNames(subject.full);
+
+/** A check is about the same case as an old one if it keeps this share of its inputs. */
+export const MIN_KEPT = 0.5;
 
 const isOpaque = ({ assertion }: Check): boolean => assertion.relation === OPAQUE_ASSERTION;
 

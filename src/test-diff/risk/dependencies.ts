@@ -16,9 +16,9 @@ export interface Upgrade {
 /** Each kind of manifest, with a file name of the language whose packages it lists. */
 const MANIFESTS: readonly (readonly [RegExp, string])[] = [
   [/(^|\/)package\.json$/, 'a.js'],
-  [/(^|\/)(pyproject\.toml|setup\.(py|cfg)|requirements[\w-]*\.txt)$/, 'a.py'],
+  [/(^|\/)(pyproject\.toml|setup\.(py|cfg)|requirements[\w-]*\.txt|(poetry|uv)\.lock)$/, 'a.py'],
   [/(^|\/)go\.mod$/, 'a.go'],
-  [/(^|\/)Cargo\.toml$/, 'a.rs'],
+  [/(^|\/)Cargo\.(toml|lock)$/, 'a.rs'],
   [/(^|\/)(Gemfile|[^/]+\.gemspec)$/, 'a.rb'],
 ];
 const REQUIREMENT =
@@ -26,8 +26,15 @@ const REQUIREMENT =
 /** These lines give the version of the project itself, or of its language. */
 const NOT_A_PACKAGE = /^(name|version|go|toolchain|node|edition|[\w-]*python[\w-]*|rust-version)$/;
 
-const listVersions = (text: string): Map<string, string> =>
-  new Map(Array.from(text.matchAll(REQUIREMENT), ([, name = '', version = '']) => [name, version]));
+const LOCKED_PACKAGE = /^name = "(.*)"\r?\nversion = "(.*)"/gm;
+
+const listVersions = (path: string, text: string): Map<string, string> =>
+  new Map(
+    Array.from(
+      text.matchAll(path.endsWith('.lock') ? LOCKED_PACKAGE : REQUIREMENT),
+      ([, name = '', version = '']) => [name, version],
+    ),
+  );
 
 /** A dependency that is only added or dropped is no upgrade, since that alone changes no behaviour. */
 export async function listUpgrades({ files, load }: ComparedChange): Promise<Upgrade[]> {
@@ -39,8 +46,8 @@ export async function listUpgrades({ files, load }: ComparedChange): Promise<Upg
   return manifests.flatMap((file) => {
     const texts = decodeFile(file, blobs);
     if (!('before' in texts)) return [];
-    const [old, family] = [listVersions(texts.before), getFamily(findExample(file.path) ?? '')];
-    return [...listVersions(texts.after)]
+    const [old, family] = [listVersions(file.path, texts.before), getFamily(findExample(file.path) ?? '')];
+    return [...listVersions(file.path, texts.after)]
       .filter(([name, version]) => !NOT_A_PACKAGE.test(name) && (old.get(name) ?? version) !== version)
       .map(([name]) => ({ path: file.path, name, family }));
   });

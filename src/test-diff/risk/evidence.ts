@@ -4,6 +4,7 @@ import type { ComparedChange } from '../commits.js';
 import { SNAPSHOT_FILE } from '../configs/snapshots.js';
 import { lazy } from '../syntax/cache.js';
 import { readChangedCode } from './changed-code.js';
+import { createCheckComparer, type CheckComparer } from './check-comparer.js';
 import type { Definition } from './code/definitions.js';
 import { findStatementAt } from './code/statements.js';
 import type { Token } from './code/tokens.js';
@@ -14,7 +15,6 @@ import type { Project, ReadCode } from './project.js';
 import { findUsedUpgrade, keepsSubjects } from './nearby-code.js';
 import { createCodeFollower } from './reach.js';
 import { listRelatedEdits, type RelatedEdit } from './related-edits.js';
-import { createCheckComparer, type CheckComparer } from './replacements.js';
 import { sliceCheck } from './slice.js';
 import type { SourceEdit } from './source-edits.js';
 

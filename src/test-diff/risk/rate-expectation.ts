@@ -1,23 +1,14 @@
 /** Rates an expected value that was changed, and an assertion that was loosened. */
-import { subtractItems } from '../../base/order.js';
 import type { TestFinding } from '../../model/tests/test-change.js';
 import type { RiskRating } from '../../model/tests/test-risk.js';
-import { getExpected } from '../compare/check-parts.js';
-import { collectNodes, isSubset } from '../syntax/contents.js';
-import { isLiteral } from '../syntax/node.js';
-import type { Check } from '../trace/trace.js';
-import { getInputs } from './check-facts.js';
+import { isSubset } from '../syntax/contents.js';
 import type { Definition } from './code/definitions.js';
-import { isSign, listLiteralWords, listWords, toShape, type Token } from './code/tokens.js';
+import { listLiteralWords, listWords, toShape, type Token } from './code/tokens.js';
 import type { Evidence } from './evidence.js';
+import { findOwnExplanation } from './own-edits.js';
 import { addsFailure, describeEdited, high, low, medium, NOTHING_CHANGED } from './rate.js';
+import { compareWords, type Rewording } from './rewording.js';
 import type { SourceEdit } from './source-edits.js';
-
-/** The words that a finding's code lost and gained. */
-interface Rewording {
-  readonly removed: readonly string[];
-  readonly added: readonly string[];
-}
 
 /** How many tokens may stand between a special case's input and the value that it returns. */
 const SPECIAL_CASE_TOKENS = 16;
@@ -26,11 +17,6 @@ const FAILURE =
 
 /** A short word or a small number can be the same in two places by chance. */
 const isDistinctive = (word: string): boolean => word.length >= 4;
-
-function compareWords({ before, after }: TestFinding): Rewording {
-  const [oldWords, newWords] = [listWords(before ?? ''), listWords(after ?? '')];
-  return { removed: subtractItems(oldWords, newWords), added: subtractItems(newWords, oldWords) };
-}
 
 const nowExpectsFailure = ({ removed, added }: Rewording): boolean =>
   added.some((word) => FAILURE.test(word)) && !removed.some((word) => FAILURE.test(word));
@@ -59,56 +45,11 @@ function findDistantLiteral(
   return found && !subjects.some(hasOldLiteral) ? found : undefined;
 }
 
-/** Sorts the words in the literals of a test's code into those that some checks expect, and those of their input. */
-function sortWords(
-  checks: readonly Check[],
-  code: readonly Token[],
-): { expected: string[]; input: string[] } {
-  const expected = collectNodes(checks.flatMap(getExpected))
-    .filter(isLiteral)
-    .flatMap(({ text }) => listWords(text));
-  const passed = checks.flatMap((check) => [...getInputs(check)]);
-  return { expected, input: [...subtractItems(listLiteralWords(code), expected), ...passed] };
-}
-
-/** Whether each word that the test now expects, and each that it no longer does, changed in its input too. */
-function followsInput(finding: TestFinding, { tokens, newTokens, getChecks }: Evidence): boolean {
-  const [lost, gained] = getChecks().listEditedChecks(finding);
-  const [old, now] = [sortWords(lost, tokens), sortWords(gained, newTokens)];
-  const [removed, added] = [
-    subtractItems(old.expected, now.expected),
-    subtractItems(now.expected, old.expected),
-  ];
-  return (
-    [...removed, ...added].some((word) => /^[a-z]/i.test(word)) &&
-    isSubset(removed, new Set(subtractItems(old.input, now.input))) &&
-    isSubset(added, new Set(subtractItems(now.input, old.input)))
-  );
-}
-
-/** Whether the test repeats one of its steps more often, and expects a larger count or a longer list for that. */
-function followsAddedStep(
-  { after }: TestFinding,
-  { removed, added }: Rewording,
-  { tokens, newTokens }: Evidence,
-): boolean {
-  const [oldNumber, newNumber] = [Number(removed.join()), Number(added.join())];
-  if (added.length === 0 || (removed.length > 0 && !(newNumber > oldNumber))) return false;
-  const listCalls = (code: readonly Token[]): string[] =>
-    code.flatMap(({ kind, text }, index) => (kind === 'name' && isSign(code[index + 1], '(') ? text : []));
-  const [oldCalls, newCalls] = [listCalls(tokens), listCalls(newTokens)];
-  const inCheck = new Set(listWords(after ?? ''));
-  return (
-    subtractItems(oldCalls, newCalls).length === 0 &&
-    subtractItems(newCalls, oldCalls).some((name) => oldCalls.includes(name) && !inCheck.has(name))
-  );
-}
-
 /** Whether an edit returns the new expected value for just the input that the check passes. */
 function specialCases(
   { oldTokens, newTokens }: SourceEdit,
   { after }: TestFinding,
-  { added }: Rewording,
+  { removed, added }: Rewording,
 ): boolean {
   const inCheck = new Set(listWords(after ?? ''));
   const isFromCheck = (token: Token | undefined): boolean => {
@@ -119,6 +60,7 @@ function specialCases(
     tokens.filter((token, index) => {
       if (
         !isFromCheck(token) ||
+        [...removed, ...added].includes(token.text) ||
         !/= = (\[ )?$/.test(`${toShape(tokens.slice(Math.max(0, index - 3), index))} `)
       )
         return false;
@@ -151,9 +93,8 @@ function findDoubt(finding: TestFinding, rewording: Rewording, evidence: Evidenc
 
 export async function rateChangedExpectation(finding: TestFinding, evidence: Evidence): Promise<RiskRating> {
   const [rewording, { relatedEdits }] = [compareWords(finding), evidence];
-  if (followsInput(finding, evidence)) return low("the same word changed in the test's input");
-  if (followsAddedStep(finding, rewording, evidence))
-    return low('the test repeats a step, and expects more for it');
+  const ownExplanation = findOwnExplanation(finding, evidence);
+  if (ownExplanation) return low(ownExplanation);
   const [cause] = relatedEdits;
   const doubt = cause && findDoubt(finding, rewording, evidence);
   if (doubt) return medium(`${describeEdited(cause)} changed, but ${doubt}`);

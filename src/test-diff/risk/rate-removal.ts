@@ -74,6 +74,7 @@ function findRemovedFeature(
 }
 
 export async function rateRemoval(finding: TestFinding, evidence: Evidence): Promise<RiskRating> {
+  if (evidence.getChecks().wasEmpty(finding)) return low('the test was empty');
   const subject = findRemovedSubject(finding, evidence);
   if (subject) return low(`what it tested is gone too: ${describeEdited(subject)}`);
   const option = findRemovedOption(evidence);

@@ -40,7 +40,10 @@ export function visitIf(walk: Walk, node: Node, frame: Frame): boolean {
   const [condition = NOTHING, thenBranch = NOTHING, elseBranch = NOTHING] = node.parts;
   const decision = decideBranch(condition, frame);
   if (decision !== undefined) return walk.visit(decision ? thenBranch : elseBranch, frame);
+  const checksAbove = checks.length;
   walk.visit(condition, frame);
+  // With `if assert.NoError(t, err) {`, the test has already failed wherever the branch is not taken.
+  const isAsserted = checks.length > checksAbove && condition.kind === 'call';
 
   // `if (a != b) fail()` asserts that a equals b.
   const failsIfTrue = isFailingBranch(walk, thenBranch, frame);
@@ -51,7 +54,7 @@ export function visitIf(walk: Walk, node: Node, frame: Frame): boolean {
   }
 
   const isSwitchArm = node.text === 'arm';
-  const isConditional = frame.isConditional || (elseBranch.kind === 'nothing' && !isSwitchArm);
+  const isConditional = frame.isConditional || (elseBranch.kind === 'nothing' && !isSwitchArm && !isAsserted);
   function visitBranch(branch: Node, branchCondition: Node): boolean {
     const [checksBefore, skipsBefore] = [checks.length, skips.length];
     const conditions = [...frame.conditions, branchCondition];
