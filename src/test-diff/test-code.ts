@@ -25,10 +25,10 @@ export interface TestCodeComparison {
   readonly editsExistingTests: boolean;
 }
 
-/** Returns where a test's body ends, or the test's own offset if that body is not written there. */
-function findEnd({ scope, offset, declaration: { body } }: Test): number {
-  const start = scope.file.text.indexOf(body.source, offset);
-  return start < 0 ? offset : start + body.source.length;
+/** Returns the text from a test's offset to the end of its body, or nothing if that body is not written there. */
+function getCode({ scope: { file }, offset, declaration: { body } }: Test): string {
+  const start = file.text.indexOf(body.source, offset);
+  return start < 0 ? '' : file.text.slice(offset, start + body.source.length);
 }
 
 const placeTestsOf = (side: Side): ((test: Test) => PlacedTest) =>
@@ -36,17 +36,18 @@ const placeTestsOf = (side: Side): ((test: Test) => PlacedTest) =>
     path: test.scope.file.path,
     offset: test.offset,
     name: test.name,
-    findEnd: () => findEnd(test),
+    getCode: () => getCode(test),
     listSubjects: () => listSubjects(side.getTrace(test), test.title),
   }));
 
 function placeLineTest({ file, title, lines }: LineTest): PlacedTest {
   const assertions = lines.filter(({ isAssertion }) => isAssertion);
+  const offset = lines[0]?.statement.start ?? 0;
   return {
     path: file.path,
-    offset: lines[0]?.statement.start ?? 0,
+    offset,
     name: title,
-    findEnd: () => lines.at(-1)?.statement.textEnd ?? 0,
+    getCode: () => file.text.slice(offset, lines.at(-1)?.statement.textEnd ?? 0),
     listSubjects: () =>
       listSubjectsInText(assertions.map(({ statement }) => getOwnText(file.bare, statement))),
   };

@@ -55,11 +55,14 @@ export function createSide(outlines: readonly Outline[]): Side {
         ?.filter(({ scope }) => scope.file !== from)) ||
     [];
 
+  const getSight = memoize((from: SourceFile) => memoize((other: SourceFile) => canSee(from, other)));
+
   const findInOtherFiles: FindInOtherFiles = (name, from, qualifier) => {
+    if (outlines.length === 1 || !getSharedByName().has(name)) return undefined;
     const visible = listInOtherFiles(name, from).filter(
       ({ scope: { file } }) =>
         file.language === from.language &&
-        (qualifier === undefined ? canSee(from, file) : isNamedBy(qualifier, file)),
+        (qualifier === undefined ? getSight(from)(file) : isNamedBy(qualifier, file)),
     );
     return visible.find(({ scope }) => getFolder(scope.file) === getFolder(from)) ?? visible[0];
   };

@@ -34,12 +34,19 @@ function lookUp(side: Side, scope: Scope, name: string): Node | undefined {
 type HasSameDependencies = (nodes: readonly Node[]) => boolean;
 
 /** Returns a function that says whether code would run with the same hooks and definitions in two scopes. */
-function compareScopes(before: Side, oldScope: Scope, after: Side, newScope: Scope): HasSameDependencies {
+function compareScopes(
+  before: Side,
+  oldScope: Scope,
+  after: Side,
+  newScope: Scope,
+  definedNames: ReadonlySet<string>,
+): HasSameDependencies {
   const unchangedNames = new Set<string>();
   const hasSameDependencies: HasSameDependencies = (nodes) => {
     const names = new Set<string>();
     function addNames(node: Node): void {
-      for (const name of collectNames(node)) if (!unchangedNames.has(name)) names.add(name);
+      for (const name of collectNames(node))
+        if (definedNames.has(name) && !unchangedNames.has(name)) names.add(name);
     }
     nodes.forEach(addNames);
     // The loop also visits the names that are added to the set on the way.
@@ -61,9 +68,13 @@ export function createUnaffectedPredicate(
   before: Side,
   after: Side,
 ): (oldTest: Test, newTest: Test) => boolean {
+  // Most names come from imports and libraries, and need not be looked up.
+  const definedNames = new Set<string>();
+  for (const { definitions } of [...before.outlines, ...after.outlines])
+    for (const { name } of definitions) definedNames.add(name).add(name.replace(/^\./, ''));
   // The tests of a suite share a scope, so each pair of scopes is compared once.
   const getComparison = memoize((oldScope: Scope) =>
-    memoize((newScope: Scope) => compareScopes(before, oldScope, after, newScope)),
+    memoize((newScope: Scope) => compareScopes(before, oldScope, after, newScope, definedNames)),
   );
   return (oldTest, newTest) =>
     isWrittenTheSame(oldTest, newTest) && getComparison(oldTest.scope)(newTest.scope)(listOwnNodes(oldTest));

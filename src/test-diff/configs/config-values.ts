@@ -29,8 +29,11 @@ export function flattenData(data: unknown, keys: readonly string[] = [], depth =
 
 /** Leaves out dependencies and exports, which are most of a `package.json` and say nothing about tests. */
 async function readJson(text: string): Promise<ConfigValue[]> {
-  const values = flattenData((await import('./jsonc.js')).parseJsonc(text));
-  return values.filter(({ keys }) => !/^(exports|typesVersions)$|ependencies$/.test(keys[0] ?? ''));
+  const data = (await import('./jsonc.js')).parseJsonc(text);
+  if (!isRecord(data)) return flattenData(data);
+  return Object.entries(data).flatMap(([key, item]) =>
+    /^(exports|typesVersions)$|ependencies$/.test(key) ? [] : flattenData(item, [key], 1),
+  );
 }
 
 /** tox can keep a whole INI file in one string of `pyproject.toml`. */

@@ -10,7 +10,7 @@ import { HARNESS_RULES } from './harness.js';
 import { FOCUS_RULES, QUARANTINE_RULES, SKIP_RULES } from './markers.js';
 import { MOCK_RULES, readMockTarget, type MockRule, type MockTarget } from './mocks.js';
 import { countRetries, RETRY_RULES } from './retries.js';
-import { isShared, type PlacedTest, type ScannedChange, type SideName } from './scanned-change.js';
+import { isSetupCode, isShared, type ScannedChange } from './scanned-change.js';
 import { reportSign, SHELL, showSign, type Sign, type SignRule } from './signs.js';
 import { replacesSubject, type Subject } from './subjects.js';
 
@@ -74,9 +74,8 @@ function findRaisedLevels(
   getLevel: (signs: readonly Sign[]) => number,
 ): TestFinding[] {
   const signs = change.findSignsForOldTests(rules);
-  if (signs.after.length === 0) return [];
-  const listFor = (side: SideName, test: PlacedTest): Sign[] =>
-    signs[side].filter((sign) => change.appliesTo(side, sign, test));
+  if (signs.length === 0) return [];
+  const listOldSigns = change.createOldSignFinder(rules);
   const raised = new Map<Sign, Sign | undefined>();
   function compare(oldSigns: readonly Sign[], newSigns: readonly Sign[]): void {
     if (getLevel(newSigns) <= getLevel(oldSigns)) return;
@@ -88,25 +87,25 @@ function findRaisedLevels(
         [...pairing.removed].find(({ rule }) => rule === sign.rule),
       );
   }
-  for (const { before, after } of change.getTests().pairs)
-    compare(listFor('before', before), listFor('after', after));
-  const isInSetup = (sign: Sign): boolean =>
-    (SETUP_FILE.test(sign.file.path) || /\*testing\.M\b|^def pytest_/m.test(sign.file.bare)) &&
-    isShared(sign);
-  compare(signs.before.filter(isInSetup), signs.after.filter(isInSetup));
+  for (const { before, after } of change.getTests().pairs) {
+    const newSigns = signs.filter((sign) => change.appliesTo('after', sign, after));
+    if (newSigns.length > 0) compare(listOldSigns(before), newSigns);
+  }
+  const isInSetup = (sign: Sign): boolean => isSetupCode(sign.file.path, sign.file.bare) && isShared(sign);
+  if (signs.some(isInSetup))
+    compare(change.findSigns('before', rules).filter(isInSetup), signs.filter(isInSetup));
   return [...raised].map(([sign, replaced]) => reportSign(code, nameOwner(change, sign), sign, replaced));
 }
 
 function findMockedSubjects(change: ScannedChange): TestFinding[] {
-  if (change.getTests().pairs.length === 0) return [];
   const signs = change.findSignsForOldTests(MOCK_RULES);
-  if (signs.after.length === 0) return [];
+  if (signs.length === 0) return [];
+  const listOldMocks = change.createOldSignFinder(MOCK_RULES);
   const getTarget = memoize(readMockTarget);
   const getKey = memoize((sign: Sign<MockRule>) => JSON.stringify(getTarget(sign)));
   return change.getTests().pairs.flatMap((pair) => {
-    const listFor = (side: SideName): Sign<MockRule>[] =>
-      signs[side].filter((sign) => change.appliesTo(side, sign, pair[side]));
-    const [oldMocks, newMocks] = [listFor('before'), listFor('after')];
+    const newMocks = signs.filter((sign) => change.appliesTo('after', sign, pair.after));
+    const oldMocks = newMocks.length > 0 ? listOldMocks(pair.before) : [];
     const oldKeys = new Set(oldMocks.map(getKey));
     const addedMocks = newMocks.filter((sign) => !oldKeys.has(getKey(sign)));
     if (addedMocks.length === 0) return [];

@@ -5,7 +5,7 @@ import type { ChangedText } from '../compare/renames.js';
 import { lazy } from '../syntax/cache.js';
 import { findHelperReach, findReach } from '../text/reach.js';
 import { findStatement, readCodeText, type Statement } from '../text/statements.js';
-import { cutEditedParts, matchesNearEdit, removeRanges } from './edited-parts.js';
+import { listEditedRanges, matchesInRanges, subtractRanges, type Range } from './edited-parts.js';
 import { SETUP_FILE } from './exits.js';
 import { findSigns, type ScannedFile, type Sign, type SignRule } from './signs.js';
 import type { Subject } from './subjects.js';
@@ -17,7 +17,8 @@ export interface PlacedTest {
   readonly path: string;
   readonly offset: number;
   readonly name: string;
-  readonly findEnd: () => number;
+  /** Returns its code, from its offset on. */
+  readonly getCode: () => string;
   readonly listSubjects: () => readonly Subject[];
 }
 
@@ -40,10 +41,12 @@ export interface ScannedChange {
     files?: readonly ChangedText[],
   ): Sign<Rule>[];
   /**
-   * Finds the signs that may apply to a test that both sides have, or to tests in files that did not change. It finds
-   * none unless a rule matches near an edit outside the new tests, because a sign in a test is for that test alone.
+   * Finds the signs that a test may have gained, if both sides have it or its file did not change. A file is scanned only
+   * if a rule matches near an edit outside its new and its unchanged tests, since a sign in a test is for that test alone.
    */
-  findSignsForOldTests<Rule extends SignRule>(rules: readonly Rule[]): Record<SideName, Sign<Rule>[]>;
+  findSignsForOldTests<Rule extends SignRule>(rules: readonly Rule[]): Sign<Rule>[];
+  /** Returns a function that lists the signs that applied to a test before the change. */
+  createOldSignFinder<Rule extends SignRule>(rules: readonly Rule[]): (test: PlacedTest) => Sign<Rule>[];
   /** The sign and the test must be from the same side. */
   appliesTo(side: SideName, sign: Sign, test: PlacedTest): boolean;
 }
@@ -52,6 +55,10 @@ export interface ScannedChange {
 export function getSetupFolder(path: string): string {
   return /(conftest\.py|__init__\.py|\.go)$/.test(path) ? path.slice(0, path.lastIndexOf('/') + 1) : '';
 }
+
+/** Whether a runner loads a file for all the tests around it, by its name or by the hooks in it. */
+export const isSetupCode = (path: string, code: string): boolean =>
+  SETUP_FILE.test(path) || /\*testing\.M\b|^def pytest_/m.test(code);
 
 /** Whether a sign applies to tests in other files: it is in a file without tests, and in no helper. */
 export function isShared(sign: Sign): boolean {
@@ -62,36 +69,44 @@ export function isShared(sign: Sign): boolean {
 
 export function scanChange(files: readonly ChangedText[], pairTests: () => PairedTests): ScannedChange {
   const getTests = lazy(pairTests);
-  const getEditedFile = memoize(cutEditedParts);
+  const getEditedRanges = memoize(listEditedRanges);
   const byPath = new Map(files.map((file) => [file.path, file]));
   const getTestsByPath = memoize(
     (side: SideName) => new Map(groupedBy(getTests()[side], ({ path }) => path)),
   );
   const listTests = (side: SideName, path: string): readonly PlacedTest[] =>
     getTestsByPath(side).get(path) ?? [];
-  const getKeptTests = memoize((side: SideName) => new Set(getTests().pairs.map((pair) => pair[side])));
+  const getPairs = lazy(() => new Map(getTests().pairs.map((pair) => [pair.after, pair])));
 
-  /** A file with tests of its own serves no other file, unless the runner loads it for them. */
-  function mayServeOldTests(side: SideName, file: ChangedText): boolean {
-    const tests = listTests(side, file.path);
-    if (tests.length === 0 || SETUP_FILE.test(file.path) || file[side].includes('*testing.M')) return true;
-    return tests.some((test) => getKeptTests(side).has(test));
-  }
-  const listFilesForOldTests = memoize((side: SideName) =>
-    files.filter((file) => mayServeOldTests(side, file)),
+  /** Set-up code serves any test. Otherwise, a file with tests serves only those, and one without may have helpers. */
+  const mayServeOtherFiles = (side: SideName, file: ChangedText): boolean =>
+    listTests(side, file.path).length === 0 || isSetupCode(file.path, file[side]);
+  const listFilesForOldTests = lazy(() =>
+    files.filter((file) =>
+      getPairs().size === 0
+        ? isSetupCode(file.path, file.after)
+        : listTests('after', file.path).some((test) => getPairs().has(test)) ||
+          mayServeOtherFiles('after', file),
+    ),
   );
 
-  const getEditedOutsideNewTests = memoize((file: ChangedText) => {
+  /** Lists the edited ranges of a file without its unchanged tests, and without its new tests that hold no old one. */
+  const listRangesForOldTests = memoize((file: ChangedText) => {
     const tests = listTests('after', file.path);
-    const isKept = (test: PlacedTest): boolean => getKeptTests('after').has(test);
-    const keptOffsets = tests.filter(isKept).map(({ offset }) => offset);
-    const ranges = tests
-      .filter((test) => !isKept(test))
-      .map(({ offset, findEnd }) => [offset, findEnd()] as const)
-      .filter(([start, end]) => !keptOffsets.some((offset) => offset >= start && offset < end));
-    return ranges.length === 0
-      ? getEditedFile(file)
-      : cutEditedParts({ ...file, after: removeRanges(file.after, ranges) });
+    const pairs = getPairs();
+    function findHole(test: PlacedTest): Range[] {
+      const [start, code, pair] = [test.offset, test.getCode(), pairs.get(test)];
+      const end = start + code.length;
+      const isOldInside = (other: PlacedTest): boolean =>
+        other.offset >= start && other.offset < end && pairs.has(other);
+      return (pair ? pair.before.getCode() === code : !tests.some(isOldInside)) ? [[start, end]] : [];
+    }
+    return getEditedRanges(file).flatMap(([start, end]) => {
+      const near = tests.filter(
+        ({ offset }, index) => offset < end && (tests[index + 1]?.offset ?? Infinity) > start,
+      );
+      return subtractRanges([start, end], near.flatMap(findHole));
+    });
   });
 
   const scanSide = memoize((side: SideName) =>
@@ -121,6 +136,13 @@ export function scanChange(files: readonly ChangedText[], pairTests: () => Paire
     }),
   );
 
+  function appliesTo(side: SideName, sign: Sign, { path, offset }: PlacedTest): boolean {
+    // This spares the test's file from being scanned.
+    if (path !== sign.file.path && !mayReachOtherFiles(sign)) return false;
+    const file = getFile(side, path);
+    return findReachedTests(sign)(file).has(findStatement(file, offset));
+  }
+
   const findAllSigns: ScannedChange['findSigns'] = (side, rules, searched = files) =>
     searched.flatMap((file) => {
       const mayMatch = rules.filter(
@@ -133,23 +155,21 @@ export function scanChange(files: readonly ChangedText[], pairTests: () => Paire
     files,
     getTests,
     getFile,
-    mayHaveSigns: (rules) => files.some((file) => matchesNearEdit(getEditedFile(file), rules)),
+    mayHaveSigns: (rules) => files.some((file) => matchesInRanges(file, getEditedRanges(file), rules)),
     findSigns: findAllSigns,
+    appliesTo,
     findSignsForOldTests(rules) {
-      const mayHaveSigns = listFilesForOldTests('after').some((file) =>
-        matchesNearEdit(getEditedOutsideNewTests(file), rules),
+      const edited = listFilesForOldTests().filter((file) =>
+        matchesInRanges(file, listRangesForOldTests(file), rules),
       );
-      const after = mayHaveSigns ? findAllSigns('after', rules, listFilesForOldTests('after')) : [];
-      return {
-        before: after.length > 0 ? findAllSigns('before', rules, listFilesForOldTests('before')) : [],
-        after,
-      };
+      return findAllSigns('after', rules, edited);
     },
-    appliesTo(side, sign, { path, offset }) {
-      // This spares the test's file from being scanned.
-      if (path !== sign.file.path && !mayReachOtherFiles(sign)) return false;
-      const file = getFile(side, path);
-      return findReachedTests(sign)(file).has(findStatement(file, offset));
+    createOldSignFinder(rules) {
+      const findInFile = memoize((file: ChangedText) => findAllSigns('before', rules, [file]));
+      const findForPath = memoize((path: string) =>
+        files.filter((file) => file.path === path || mayServeOtherFiles('before', file)).flatMap(findInFile),
+      );
+      return (test) => findForPath(test.path).filter((sign) => appliesTo('before', sign, test));
     },
   };
 }
