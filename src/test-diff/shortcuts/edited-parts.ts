@@ -8,37 +8,35 @@ import type { SignRule } from './signs.js';
 const CONTEXT_LENGTH = 300;
 
 /** A part of the new version of a file. */
-export type Range = readonly [start: number, end: number];
-
-export function listEditedRanges({ path, before, after }: ChangedText): Range[] {
-  if (SETUP_FILE.test(path) || before === '') return [[0, after.length]];
-  return findEdits(`${before}\n`, `${after}\n`).map(({ newStart, newEnd }) => [
-    Math.max(0, newStart - CONTEXT_LENGTH),
-    newEnd + CONTEXT_LENGTH,
-  ]);
+export interface EditedPart {
+  readonly start: number;
+  readonly text: string;
 }
 
-/** Returns what is left of a range without the holes, which must be in the order of their starts. */
-export function subtractRanges([start, end]: Range, holes: readonly Range[]): Range[] {
-  const rest: Range[] = [];
-  let from = start;
-  for (const [holeStart, holeEnd] of holes) {
-    if (holeStart > from) rest.push([from, holeStart]);
-    from = Math.max(from, holeEnd);
-  }
-  return from < end ? [...rest, [from, end]] : rest;
+export function listEditedParts({ path, before, after }: ChangedText): EditedPart[] {
+  if (SETUP_FILE.test(path) || before === '') return [{ start: 0, text: after }];
+  return findEdits(`${before}\n`, `${after}\n`).map(({ newStart, newEnd }) => {
+    const start = Math.max(0, newStart - CONTEXT_LENGTH);
+    return { start, text: after.slice(start, newEnd + CONTEXT_LENGTH) };
+  });
 }
 
-export function matchesInRanges(
+/** `counts` is given the offset of a match in the file. */
+export function matchesInParts(
   file: ChangedText,
-  ranges: readonly Range[],
+  parts: readonly EditedPart[],
   rules: readonly SignRule[],
+  counts: (offset: number) => boolean = () => true,
 ): boolean {
-  const text = ranges.map((range) => file.after.slice(...range)).join('\n');
   return rules.some(
     ({ files, pattern, mayHold }) =>
       files.test(file.path) &&
-      text.search(pattern) >= 0 &&
-      (!mayHold || [...text.matchAll(pattern)].some((match) => mayHold(match, file))),
+      parts.some(
+        ({ start, text }) =>
+          text.search(pattern) >= 0 &&
+          [...text.matchAll(pattern)].some(
+            (match) => counts(start + match.index) && mayHold?.(match, file) !== false,
+          ),
+      ),
   );
 }

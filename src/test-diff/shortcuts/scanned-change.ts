@@ -5,7 +5,7 @@ import type { ChangedText } from '../compare/renames.js';
 import { lazy } from '../syntax/cache.js';
 import { findHelperReach, findReach } from '../text/reach.js';
 import { findStatement, readCodeText, type Statement } from '../text/statements.js';
-import { listEditedRanges, matchesInRanges, subtractRanges, type Range } from './edited-parts.js';
+import { listEditedParts, matchesInParts } from './edited-parts.js';
 import { SETUP_FILE } from './exits.js';
 import { findSigns, type ScannedFile, type Sign, type SignRule } from './signs.js';
 import type { Subject } from './subjects.js';
@@ -69,7 +69,7 @@ export function isShared(sign: Sign): boolean {
 
 export function scanChange(files: readonly ChangedText[], pairTests: () => PairedTests): ScannedChange {
   const getTests = lazy(pairTests);
-  const getEditedRanges = memoize(listEditedRanges);
+  const getEditedParts = memoize(listEditedParts);
   const byPath = new Map(files.map((file) => [file.path, file]));
   const getTestsByPath = memoize(
     (side: SideName) => new Map(groupedBy(getTests()[side], ({ path }) => path)),
@@ -90,24 +90,21 @@ export function scanChange(files: readonly ChangedText[], pairTests: () => Paire
     ),
   );
 
-  /** Lists the edited ranges of a file without its unchanged tests, and without its new tests that hold no old one. */
-  const listRangesForOldTests = memoize((file: ChangedText) => {
-    const tests = listTests('after', file.path);
-    const pairs = getPairs();
-    function findHole(test: PlacedTest): Range[] {
-      const [start, code, pair] = [test.offset, test.getCode(), pairs.get(test)];
-      const end = start + code.length;
-      const isOldInside = (other: PlacedTest): boolean =>
-        other.offset >= start && other.offset < end && pairs.has(other);
-      return (pair ? pair.before.getCode() === code : !tests.some(isOldInside)) ? [[start, end]] : [];
-    }
-    return getEditedRanges(file).flatMap(([start, end]) => {
-      const near = tests.filter(
-        ({ offset }, index) => offset < end && (tests[index + 1]?.offset ?? Infinity) > start,
-      );
-      return subtractRanges([start, end], near.flatMap(findHole));
-    });
+  /** Returns where a test ends if no sign in it can be new to an old test, and else where it starts. */
+  const findHarmlessEnd = memoize((test: PlacedTest): number => {
+    const [code, pair] = [test.getCode(), getPairs().get(test)];
+    const end = test.offset + code.length;
+    const isOldInside = (other: PlacedTest): boolean =>
+      other.offset >= test.offset && other.offset < end && getPairs().has(other);
+    const isHarmless = pair
+      ? pair.before.getCode() === code
+      : !listTests('after', test.path).some(isOldInside);
+    return isHarmless ? end : test.offset;
   });
+  function mayBeNewToOldTest(path: string, offset: number): boolean {
+    const test = listTests('after', path).findLast((each) => each.offset <= offset);
+    return !test || offset >= findHarmlessEnd(test);
+  }
 
   const scanSide = memoize((side: SideName) =>
     memoize((path: string): ScannedFile => {
@@ -155,12 +152,12 @@ export function scanChange(files: readonly ChangedText[], pairTests: () => Paire
     files,
     getTests,
     getFile,
-    mayHaveSigns: (rules) => files.some((file) => matchesInRanges(file, getEditedRanges(file), rules)),
+    mayHaveSigns: (rules) => files.some((file) => matchesInParts(file, getEditedParts(file), rules)),
     findSigns: findAllSigns,
     appliesTo,
     findSignsForOldTests(rules) {
       const edited = listFilesForOldTests().filter((file) =>
-        matchesInRanges(file, listRangesForOldTests(file), rules),
+        matchesInParts(file, getEditedParts(file), rules, (offset) => mayBeNewToOldTest(file.path, offset)),
       );
       return findAllSigns('after', rules, edited);
     },
