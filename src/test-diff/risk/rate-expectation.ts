@@ -3,7 +3,7 @@ import type { TestFinding } from '../../model/tests/test-change.js';
 import type { RiskRating } from '../../model/tests/test-risk.js';
 import { isSubset } from '../syntax/contents.js';
 import type { Definition } from './code/definitions.js';
-import { listLiteralWords, listWords, toShape, type Token } from './code/tokens.js';
+import { isSign, listLiteralWords, listWords, toShape, type Token } from './code/tokens.js';
 import type { Evidence } from './evidence.js';
 import { findOwnExplanation } from './own-edits.js';
 import { addsFailure, describeEdited, high, low, medium, NOTHING_CHANGED } from './rate.js';
@@ -58,12 +58,10 @@ function specialCases(
   };
   const count = (tokens: readonly Token[]): number =>
     tokens.filter((token, index) => {
-      if (
-        !isFromCheck(token) ||
-        [...removed, ...added].includes(token.text) ||
-        !/= = (\[ )?$/.test(`${toShape(tokens.slice(Math.max(0, index - 3), index))} `)
-      )
-        return false;
+      const isCompared =
+        isSign(tokens[index - 1], '=[') &&
+        /= = (\[ )?$/.test(`${toShape(tokens.slice(Math.max(0, index - 3), index))} `);
+      if (!isCompared || !isFromCheck(token) || [...removed, ...added].includes(token.text)) return false;
       const following = tokens.slice(index + 1, index + SPECIAL_CASE_TOKENS);
       const value = following[following.findIndex(({ text }) => text === 'return' || text === '?') + 1];
       return (
@@ -72,7 +70,8 @@ function specialCases(
         added.some((word) => listWords(value?.text ?? '').includes(word))
       );
     }).length;
-  return count(newTokens) > count(oldTokens);
+  const found = count(newTokens);
+  return found > 0 && found > count(oldTokens);
 }
 
 /** Returns why a changed expectation needs a review, although the code that the test exercises changed too. */

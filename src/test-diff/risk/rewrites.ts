@@ -2,6 +2,7 @@
  * Pairs lost checks with new ones that ask for the same value, but through other calls. That is what is left of a test
  * that was rewritten for another API.
  */
+import { oncePerObject } from '../../base/memoize.js';
 import { getExpected, getRelation, getSubjectKey } from '../compare/check-parts.js';
 import { compareStrength } from '../compare/strength.js';
 import type { Test } from '../outline/outline.js';
@@ -20,8 +21,9 @@ export interface Rewrite extends NewCheck {
 /** Many unrelated checks expect one of these. */
 const COMMON_VALUE = /^(|-?[01]|true|false|null|undefined)$/i;
 
-const listValues = (check: Check): string[] =>
-  [...collectLiterals(getExpected(check))].filter((text) => !COMMON_VALUE.test(text));
+const listValues = oncePerObject((check: Check) =>
+  [...collectLiterals(getExpected(check))].filter((text) => !COMMON_VALUE.test(text)),
+);
 
 /** A check that is handed its own answer passes whatever the code does. */
 function isHandedItsAnswer(old: Check, check: Check): boolean {
@@ -68,11 +70,11 @@ export function pairRewrites(
 ): Rewrite[] {
   const unused = new Set(fresh);
   const take = (old: Check): Rewrite[] => {
-    const candidates = [...unused].filter(({ check }) => !isHandedItsAnswer(old, check));
-    const same = candidates.find(({ check }) => asksTheSame(old, check));
+    const findUnused = (matches: (each: NewCheck) => boolean): NewCheck | undefined =>
+      [...unused].find((each) => matches(each) && !isHandedItsAnswer(old, each.check));
+    const same = findUnused(({ check }) => asksTheSame(old, check));
     const found =
-      same ??
-      candidates.find(({ check, test }) => test.name === oldTest.name && asksForTheSameWords(old, check));
+      same ?? findUnused(({ check, test }) => test.name === oldTest.name && asksForTheSameWords(old, check));
     if (!found) return [];
     if (!checksMany(found.check)) unused.delete(found);
     return [{ ...found, old, keepsValue: same !== undefined || listValues(old).length > 0 }];

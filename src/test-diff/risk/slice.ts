@@ -14,13 +14,19 @@ const FUNCTION =
   /^(\w+ )*?(def|func|fn|fun|function|class|mod|impl|struct) |^(public|private|protected) .*\(.*\{$|^(import|from|use) /;
 const ASSIGNED = /^(?:if )?([^(="]*?)(?:: )?=(?! [=>])|^(?:let|subject) (?:! )?\( : (\w+)/;
 
-const getHead = ({ head }: Statement): string => toShape(head, 40);
+const getHead = oncePerObject(({ head }: Statement) => toShape(head, 40));
 
-export function isTest(statement: Statement): boolean {
+/** Lists the tokens above a statement's first line and at its start, which is where its attributes stand. */
+function listAttributes(statement: Statement): readonly Token[] {
   const tokens = statement.getTokens(100);
-  const attributes = tokens.slice(0, tokens.findIndex((token) => token === statement.head[0]) + 3);
-  return TEST_START.test(getHead(statement)) || TEST_ATTRIBUTE.test(toShape(attributes));
+  return tokens.slice(0, tokens.findIndex((token) => token === statement.head[0]) + 3);
 }
+
+export const isTest = oncePerObject(
+  (statement: Statement): boolean =>
+    TEST_START.test(getHead(statement)) ||
+    (/^[@#[]/.test(statement.text) && TEST_ATTRIBUTE.test(toShape(listAttributes(statement)))),
+);
 
 /** Go checks with an `if` whose body fails the test. */
 const isCheck = (statement: Statement): boolean =>
