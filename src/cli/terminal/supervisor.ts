@@ -11,7 +11,7 @@ export const HEAP_FLAGS = [
   // This is the default of Node 20. That of Node 24 adds over 100 MB to an audit, and does not make it faster.
   '--max-semi-space-size=16',
   // V8 would let a large heap grow fourfold before it collects again, which adds 300 MB to a million commits.
-  '--heap-growing-percent=25',
+  '--heap-growing-percent=20',
   // Without this, the flag above would make a usual audit collect several times over.
   '--initial-old-space-size=250',
   // V8 would compile a large function again inside each of its callers. These two limits keep that to small functions,
