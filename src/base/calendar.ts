@@ -28,7 +28,11 @@ export function getZoneOffset(tz: string, instant: Instant): number {
   return tz === 'UTC' ? 0 : Math.round(tzOffset(tz, new Date(instant)) * millisecondsInMinute);
 }
 
-const getUtcMonthOfDay = memoize((day: number) => formatIsoTime(day * millisecondsInDay).slice(0, 7));
+const formatUtcMonth = memoize(
+  (date: Date) => date.toISOString().slice(0, 7),
+  (date) => date.getUTCFullYear() * 12 + date.getUTCMonth(),
+);
+const getUtcMonthOfDay = memoize((day: number) => formatUtcMonth(new Date(day * millisecondsInDay)));
 const getUtcMonth = (instant: Instant): string => getUtcMonthOfDay(Math.floor(instant / millisecondsInDay));
 
 /** The month of an instant in the zone `tz`, such as `2026-07`, or `undated` if there is no instant. */

@@ -193,14 +193,16 @@ export function createCommitAttributor(
   const [scanMessage, scanMergedBranch] = [createMessageScanner(index), createMergedBranchScanner(index)];
   const getAuthorAttributor = oncePerPerson((name, email) => {
     const author = applyMailmap(mailmap, { name, email });
-    const addresses = [email, author.email];
+    const [writtenLogin, login] = [parseLoginFromAddress(email), parseLoginFromAddress(author.email)];
     const accountFacts = {
-      account: parseLoginFromAddress(author.email) ?? (author.email.toLowerCase() || null),
+      account: login ?? (author.email.toLowerCase() || null),
       marks: findAuthorMarks(name, email, index),
       isApp: name.endsWith('[bot]') || email.includes('[bot]@'),
-      declared: findDeclaredClass(...addresses, ...addresses.map(parseLoginFromAddress), name, author.name),
+      declared: findDeclaredClass(email, author.email, writtenLogin, login, name, author.name),
+      isAuthorUnknown: false,
+      author,
     };
-    return createAccountAttributor({ ...accountFacts, author, isAuthorUnknown: false }, index);
+    return createAccountAttributor(accountFacts, index);
   });
 
   const getCommitterMarks = oncePerPerson((name, email) => findCommitterMarks(name, email, index));
