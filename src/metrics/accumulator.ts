@@ -2,7 +2,6 @@
  * An accumulator collects what each record adds to a figure, and computes the figure from that. Metrics, the cells of
  * tables and the pooled figures of `merge` are all computed this way.
  */
-import { max } from 'd3-array';
 import type { AuditSettings } from '../evidence/settings.js';
 
 /** The quantiles, each with the percentage of the values that lie below it. */
@@ -48,7 +47,7 @@ export type Contribution =
   /** The figure needs this record's value, and the evidence lacks it. The whole figure is null. */
   | { readonly unknown: string; readonly undecided?: never };
 
-type SortedValues = Int32Array | Float64Array;
+export type SortedValues = Int32Array | Float64Array;
 
 export interface Accumulator {
   /** The number of records that had a value. */
@@ -56,6 +55,8 @@ export interface Accumulator {
   sum: number;
   /** The values themselves. They are kept only if an aggregate needs more than their number and their sum. */
   readonly values: number[] | undefined;
+  /** The values of the accumulators that were added to it. Several share them, so they are not copied. */
+  addedValues?: (readonly number[])[];
   sorted?: SortedValues;
   /** The different texts that were seen, for the aggregate `distinct`. */
   texts?: Set<string>;
@@ -81,6 +82,7 @@ export function startAccumulator(measures: readonly { readonly aggregate: Aggreg
     n: 0,
     sum: 0,
     values,
+    addedValues: undefined,
     sorted: undefined,
     texts: undefined,
     undecided: undefined,
@@ -104,25 +106,21 @@ export function accumulate(
   const { values } = accumulator;
   let { n, sum } = accumulator;
   for (let index = start; index < end; index++) {
-    const contribution = contributions[index];
-    if (contribution === true || contribution === false) {
-      const value = contribution ? 1 : 0;
-      n += 1;
-      sum += value;
-      values?.push(value);
-    } else if (typeof contribution === 'number') {
-      n += 1;
-      sum += contribution;
-      values?.push(contribution);
-    } else if (typeof contribution === 'string') {
+    const contribution = contributions[index] ?? false;
+    if (typeof contribution === 'string') {
       n += 1;
       if (index === start || contribution !== contributions[index - 1])
         (accumulator.texts ??= new Set()).add(contribution);
-    } else if (contribution?.unknown !== undefined) {
+    } else if (typeof contribution !== 'object') {
+      const value = +contribution;
+      n += 1;
+      sum += value;
+      values?.push(value);
+    } else if (contribution.unknown !== undefined) {
       accumulator.unknown = pickReason(accumulator.unknown, contribution.unknown);
-    } else if (contribution?.undecided !== undefined) {
+    } else if (contribution.undecided !== undefined) {
       accumulator.undecided = pickReason(accumulator.undecided, contribution.undecided);
-    } else if (contribution && 'part' in contribution) {
+    } else if ('part' in contribution) {
       n += contribution.whole;
       sum += contribution.part;
     }
@@ -131,12 +129,31 @@ export function accumulate(
   accumulator.sum = sum;
 }
 
-/** Sorts the values once, for all the figures that share the accumulator. Whole numbers sort twice as fast. */
-function getSortedValues(accumulator: Accumulator): SortedValues {
-  const { values = [], sorted } = accumulator;
-  if (sorted?.length === values.length) return sorted;
-  const areWhole = values.every((value) => value === (value | 0));
-  return (accumulator.sorted = (areWhole ? new Int32Array(values) : new Float64Array(values)).sort());
+/** Adds all that another accumulator holds. That one must be for the same measures, and take nothing more. */
+export function addAccumulator(accumulator: Accumulator, other: Accumulator): void {
+  const { n, sum, values, texts = [], unknown, undecided } = other;
+  accumulator.n += n;
+  accumulator.sum += sum;
+  if (values) (accumulator.addedValues ??= []).push(values);
+  for (const text of texts) (accumulator.texts ??= new Set()).add(text);
+  if (unknown !== undefined) accumulator.unknown = pickReason(accumulator.unknown, unknown);
+  if (undecided !== undefined) accumulator.undecided = pickReason(accumulator.undecided, undecided);
+}
+
+/** Sorts the values once, for all the figures that share the accumulator, which must take nothing more. */
+export function getSortedValues(accumulator: Accumulator): SortedValues {
+  if (accumulator.sorted) return accumulator.sorted;
+  const lists = [accumulator.values ?? [], ...(accumulator.addedValues ?? [])];
+  const count = lists.reduce((total, { length }) => total + length, 0);
+  // Whole numbers, such as most times in seconds, sort nearly twice as fast.
+  const areWhole = lists.every((list) => list.every((value) => value === (value | 0)));
+  const all = areWhole ? new Int32Array(count) : new Float64Array(count);
+  let at = 0;
+  for (const list of lists) {
+    all.set(list, at);
+    at += list.length;
+  }
+  return (accumulator.sorted = all.sort());
 }
 
 /** Returns a quantile by linear interpolation. The position is kept in whole hundredths, to avoid rounding errors. */
@@ -159,14 +176,14 @@ export function computeAggregate(
   aggregate: Aggregate,
   quantileRule: AuditSettings['quantile'],
 ): number | null {
-  const { n, sum, values = [], texts } = accumulator;
+  const { n, sum, texts } = accumulator;
   if (aggregate === 'count') return n;
   if (aggregate === 'tally') return sum;
   if (aggregate === 'share') return n > 0 ? sum / n : null;
   if (aggregate === 'distinct') return texts?.size ?? 0;
   if (aggregate === 'sum') return addUp(accumulator);
   if (aggregate === 'mean') return n > 0 ? addUp(accumulator) / n : null;
-  if (aggregate === 'max') return max(values) ?? null;
+  if (aggregate === 'max') return getSortedValues(accumulator).at(-1) ?? null;
   const [percent, sorted] = [QUANTILE_PERCENTS[aggregate], getSortedValues(accumulator)];
   if (aggregate === 'median' || quantileRule === 'linear') return interpolate(sorted, percent);
   return sorted[Math.ceil((n * percent) / 100) - 1] ?? null;

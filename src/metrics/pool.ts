@@ -59,7 +59,7 @@ export function poolFigure(
     const { value, n } = metric;
     if (value === null) continue;
     if (needsValues(measure))
-      accumulate(total, values ?? [{ unknown: 'the values behind it were not kept' }]);
+      accumulate(total, values ? [...values] : [{ unknown: 'the values behind it were not kept' }]);
     else if (aggregate === 'count') total.n += value;
     else if (aggregate === 'sum' || aggregate === 'max') accumulate(total, [value]);
     else if (aggregate === 'share' && n === undefined)
