@@ -1,4 +1,5 @@
 /** Declares the tables of commits and pull requests by agent, mark, month and author. */
+import { listBatches } from '../../base/lazy-list.js';
 import { mapValues } from '../../base/objects.js';
 import {
   areRecordsKnown,
@@ -33,25 +34,33 @@ interface AttributionCount {
 function countByAttribution(
   records: RecordSet<AttributedRecord>,
   context: Context,
+  isWanted: (attribution: Attribution) => boolean = () => true,
 ): AttributionCount[] | undefined {
   if (!areRecordsKnown(records, context)) return undefined;
   const counts = new Map<Attribution, Map<string | null, number>>();
-  for (const item of listRecords(records, context)) {
-    const { attribution } = item;
-    const month = attribution.class === 'agent' ? String(records.fields?.month?.(item, context)) : null;
-    let byMonth = counts.get(attribution);
-    if (!byMonth) counts.set(attribution, (byMonth = new Map()));
-    byMonth.set(month, (byMonth.get(month) ?? 0) + 1);
+  for (const batch of listBatches(listRecords(records, context))) {
+    for (const item of batch.filter(({ attribution }) => isWanted(attribution))) {
+      const { attribution } = item;
+      const month = attribution.class === 'agent' ? String(records.fields?.month?.(item, context)) : null;
+      let byMonth = counts.get(attribution);
+      if (!byMonth) counts.set(attribution, (byMonth = new Map()));
+      byMonth.set(month, (byMonth.get(month) ?? 0) + 1);
+    }
   }
   return [...counts].flatMap(([attribution, byMonth]) =>
     [...byMonth].map(([month, count]) => ({ attribution, month, count })),
   );
 }
 
+/** Other pull requests are in none of these tables. */
+const hasMarkOrHint = ({ mark, hints }: Attribution): boolean => mark !== null || hints.length > 0;
+
 /** A kind of record is undefined if it was not given. So are pull requests if the export lacks their authors. */
 const getAttributionCounts = oncePerContext((context: Context) => ({
   commits: countByAttribution(attributedCommitRecords, context),
-  prs: hasUnknownClasses(context) ? undefined : countByAttribution(attributedPullRequestRecords, context),
+  prs: hasUnknownClasses(context)
+    ? undefined
+    : countByAttribution(attributedPullRequestRecords, context, hasMarkOrHint),
 }));
 
 /**

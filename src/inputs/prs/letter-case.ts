@@ -17,7 +17,20 @@ function findRespellings(firstUses: ReadonlyMap<string, Instant>): Map<string, s
   const variants = groupedBy(byFirstUse, (name) => name.toLowerCase());
   return new Map(variants.flatMap(([, [first = '', ...later]]) => later.map((name) => [name, first])));
 }
-export function unifySpellings(rows: Row[]): Row[] {
+
+const differInCase = (names: ReadonlySet<string>): boolean =>
+  new Set(Array.from(names, (name) => name.toLowerCase())).size < names.size;
+
+/** `logins` must hold every login in the rows. */
+export function unifySpellings(rows: Row[], logins: ReadonlySet<string>): Row[] {
+  const repositories = new Set<string>();
+  function addRepository({ repository, earlier }: Row): void {
+    repositories.add(repository ?? '');
+    earlier?.forEach(addRepository);
+  }
+  rows.forEach(addRepository);
+  if (!differInCase(logins) && !differInCase(repositories)) return rows;
+
   const [loginUses, repositoryUses] = [new Map<string, number>(), new Map<string, number>()];
   const recordUse = (uses: Map<string, number>, name: string | null | undefined, at: number): void => {
     if (typeof name === 'string' && at < (uses.get(name) ?? Infinity)) uses.set(name, at);

@@ -82,7 +82,8 @@ export async function readPullRequests(
   refs: readonly InputRef[],
   { skipMissing = false, window, wantedColumns = [], derivedFields = [], reviews }: ExportReadingOptions = {},
 ): Promise<ExportedPullRequest[]> {
-  const readAccount = createAccountReader();
+  const logins = new Set<string>();
+  const readAccount = createAccountReader(logins);
   const files: ExportFile[] = [];
   for (const file of await inputs.files('prs', refs, mayHoldData)) {
     files.push(await readExportFile(file, { readAccount, wantedColumns, derivedFields, skipMissing }));
@@ -113,6 +114,7 @@ export async function readPullRequests(
     reviews?.length
       ? await addListedReviews(distinct, reviews, { inputs, files, readAccount, skipMissing })
       : distinct,
+    logins,
   );
   if (window) checkUndatedRows(rows, window, locateRow);
 

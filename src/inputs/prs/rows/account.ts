@@ -37,10 +37,14 @@ export function markIfBot(account: unknown, type: unknown, isBotFlag: unknown): 
 /** Reads an account that is given as a login or as any forge's object. */
 export type ReadAccount = (value: unknown) => Account | null;
 
-/** Accounts are cached, so that all the rows that name one account share one object. */
-export function createAccountReader(): ReadAccount {
-  const parseLogin = (login: string, isBot: boolean): Account | null =>
-    parseAccount(PRINTED_LOGIN.exec(login)?.[1] ?? login, isBot || /["']type["']: ?["']Bot["']/.test(login));
+/** Accounts are cached, so that all the rows that name one account share one object. Each login is added to `logins`. */
+export function createAccountReader(logins?: Set<string>): ReadAccount {
+  function parseLogin(login: string, isBot: boolean): Account | null {
+    const isPrintedBot = /["']type["']: ?["']Bot["']/.test(login);
+    const account = parseAccount(PRINTED_LOGIN.exec(login)?.[1] ?? login, isBot || isPrintedBot);
+    if (account) logins?.add(account.login);
+    return account;
+  }
   const readLogin = memoize((login: string) => parseLogin(login, false));
   const readBotLogin = memoize((login: string) => parseLogin(login, true));
   return (value) => {
