@@ -46,7 +46,7 @@ export const tests: Analyzer = {
   addedIn: '0.1.0',
   corrections: {
     '0.2.0':
-      'Settings in TOML, JSONC and INI are read as their tools read them, so a change to an indented or quoted key is seen. An approval by an app or by a stranger to the repository justifies no change. Tampering with the harness, mocks of the code under test, source that detects tests and added retries are now findings. Tests in C#, PHP, C++ and Bash are read, and those in other languages are judged by their lines.',
+      'Settings in TOML, JSONC and INI are read as their tools read them, so a change to an indented or quoted key is seen. An approval by an app or by a stranger to the repository justifies no change. Tampering with the harness, mocks of the code under test, source that detects tests and added retries are now findings. Tests in C#, PHP, C++ and Bash are read, and those in other languages are judged by their lines. A check for exactly true or false that is given another value or a laxer matcher is a finding, and an expected error that is made more specific is none.',
   },
   needs: ['tests'],
   caveat:
