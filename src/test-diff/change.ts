@@ -14,7 +14,7 @@ import { sortAndDeduplicate } from './compare/findings.js';
 import { isRenameConfirmed, type ChangedText } from './compare/renames.js';
 import { createRunConfigComparer } from './configs/run-configs.js';
 import { compareSnapshots } from './configs/snapshots.js';
-import { createFileReader, type FileContents } from './file-reader.js';
+import { createFileReader, type FileContents, type FileReader } from './file-reader.js';
 import { createRoleFinder, isInTestFolder } from './file-roles.js';
 import { createParser } from './parser/parser.js';
 import { readTree } from './parser/tree-reader.js';
@@ -23,7 +23,7 @@ import { compareTestCode } from './test-code.js';
 import { createUnchangedTests, type ListFilesBefore } from './unchanged-tests.js';
 
 /** Compares one change after another, and keeps what it has parsed for the next. */
-export interface TestDiffer {
+export interface TestDiffer extends Pick<FileReader, 'keepParsed'> {
   /** Lists the contents that `readFiles` needs, for a caller that wants to load them ahead of time. */
   listNeededBlobs(files: readonly ChangedFile[]): string[];
   /** Parses the files that have to do with tests. This can go on while earlier changes are compared. */
@@ -60,7 +60,7 @@ async function loadSources(
 export function createTestDiffer(policy: TestPathPolicy = {}, read = readTree): TestDiffer {
   const getRole = createRoleFinder(policy);
   const parse = createParser(read);
-  const readFile = createFileReader(parse);
+  const { readFile, keepParsed } = createFileReader(parse);
   const compareRunConfigs = createRunConfigComparer(parse);
 
   const selectTestFiles = (files: readonly ChangedFile[]): ChangedFile[] =>
@@ -168,5 +168,5 @@ export function createTestDiffer(policy: TestPathPolicy = {}, read = readTree): 
     };
   };
 
-  return { listNeededBlobs, readFiles, diff };
+  return { listNeededBlobs, readFiles, keepParsed, diff };
 }

@@ -58,7 +58,12 @@ const CHANGES_PER_BATCH = 200;
 /** With fewer changes than this, starting a thread for the parser takes longer than it saves. */
 const MIN_CHANGES_FOR_THREAD = 100;
 
-type PairChange<Pair extends CommitPair> = PairDiff<Pair> & { readonly files: readonly ChangedFile[] };
+/** A parsed file is kept only if one of this many later changes edits it. */
+const CHANGES_LISTED_AHEAD = 1000;
+
+type PairChange<Pair extends CommitPair> = Omit<PairDiff<Pair>, 'changes'> & {
+  readonly files: readonly ChangedFile[];
+};
 
 /** Marks work that is started ahead. If it fails, that is thrown when it is awaited, and is no unhandled rejection. */
 function inBackground<T>(work: Promise<T>): Promise<T> {
@@ -66,14 +71,14 @@ function inBackground<T>(work: Promise<T>): Promise<T> {
   return work;
 }
 
-/** Yields each item only once the next one has been taken, which starts the work on that one. */
-async function* readOneAhead<T extends object>(items: AsyncIterable<T>): AsyncGenerator<T> {
-  let previous: T | undefined;
+/** Yields each item only once `count` more have been taken, which starts the work on those. */
+async function* readAhead<T>(items: AsyncIterable<T>, count = 1): AsyncGenerator<T> {
+  const waiting: T[] = [];
   for await (const item of items) {
-    if (previous) yield previous;
-    previous = item;
+    waiting.push(item);
+    if (waiting.length > count) yield* waiting.splice(0, 1);
   }
-  if (previous) yield previous;
+  while (waiting.length > 0) yield* waiting.splice(0, 1);
 }
 
 /**
@@ -101,17 +106,34 @@ export async function* diffTestsOfPairs<Pair extends CommitPair>(
     return new Map();
   }
 
+  /** For each content, the last of the changes that start from it, and are listed but not yet read. */
+  const lastUses = new Map<string | null, PairChange<Pair>>();
+
+  async function* listChanges(): AsyncGenerator<PairChange<Pair>> {
+    for await (const pairDiffs of diffPairs(repository, pairs, { skipMissing })) {
+      for (const { pair, missing, changes } of pairDiffs) {
+        const change = { pair, missing, files: toChangedFiles(changes) };
+        for (const { before } of change.files) lastUses.set(before, change);
+        yield change;
+      }
+    }
+  }
+
+  function readFiles(change: PairChange<Pair>, blobs: Blobs): Promise<FileContents[]> {
+    const contents = inBackground(differ.readFiles(change.files, blobs));
+    for (const { before } of change.files) if (lastUses.get(before) === change) lastUses.delete(before);
+    differ.keepParsed((blobId) => lastUses.has(blobId));
+    return contents;
+  }
+
   async function* loadBatches(): AsyncGenerator<{ changes: PairChange<Pair>[]; blobs: Promise<Blobs> }> {
     let [changes, ids]: [PairChange<Pair>[], Set<string>] = [[], new Set()];
-    for await (const pairDiffs of diffPairs(repository, pairs, { skipMissing })) {
-      for (const pairDiff of pairDiffs) {
-        const files = toChangedFiles(pairDiff.changes);
-        changes.push({ ...pairDiff, files });
-        for (const id of differ.listNeededBlobs(files)) ids.add(id);
-        if (ids.size < BLOBS_PER_BATCH && changes.length < CHANGES_PER_BATCH) continue;
-        yield { changes, blobs: inBackground(load([...ids])) };
-        [changes, ids] = [[], new Set()];
-      }
+    for await (const change of readAhead(listChanges(), CHANGES_LISTED_AHEAD)) {
+      changes.push(change);
+      for (const id of differ.listNeededBlobs(change.files)) ids.add(id);
+      if (ids.size < BLOBS_PER_BATCH && changes.length < CHANGES_PER_BATCH) continue;
+      yield { changes, blobs: inBackground(load([...ids])) };
+      [changes, ids] = [[], new Set()];
     }
     yield { changes, blobs: inBackground(load([...ids])) };
   }
@@ -119,18 +141,18 @@ export async function* diffTestsOfPairs<Pair extends CommitPair>(
   async function* parseBatches(): AsyncGenerator<
     (PairChange<Pair> & { contents: Promise<FileContents[]> })[]
   > {
-    for await (const batch of readOneAhead(loadBatches())) {
+    for await (const batch of readAhead(loadBatches())) {
       const blobs = await batch.blobs;
       yield batch.changes.map((change) => ({
         ...change,
-        contents: inBackground(differ.readFiles(change.files, blobs)),
+        contents: readFiles(change, blobs),
       }));
     }
   }
 
   let done = 0;
   try {
-    for await (const changes of readOneAhead(parseBatches())) {
+    for await (const changes of readAhead(parseBatches())) {
       for (const { pair, files, missing, contents } of changes) {
         // Let the event loop run, because git unpacks blobs only as fast as its pipe is emptied.
         await setImmediate();

@@ -31,15 +31,20 @@ export interface FileContents {
 
 export type ReadFile = (file: ChangedFile, role: FileRole, blobs: Blobs) => Promise<FileContents>;
 
+export interface FileReader {
+  readonly readFile: ReadFile;
+  /** Forgets the parsed versions that no later change starts from. */
+  readonly keepParsed: (isNeeded: (blobId: string) => boolean) => void;
+}
+
 /** Parsed files are cached for up to about this many bytes. */
 const CACHED_BYTES = 100_000_000;
 /** What the nodes of a file take, for each of its characters. */
 const BYTES_PER_CHARACTER = 20;
 
-const getCacheKey = (blobId: string, grammars: readonly string[]): string => `${blobId} ${grammars.join()}`;
-
 interface CachedFile {
   readonly path: string;
+  readonly grammars: string;
   readonly parsed: Promise<ParseResult>;
   /** The outline, or the reason why there is none. */
   readonly outline: Promise<Outline | string>;
@@ -47,7 +52,7 @@ interface CachedFile {
   readonly keptLength: number;
 }
 
-export function createFileReader(parse: Parse): ReadFile {
+export function createFileReader(parse: Parse): FileReader {
   const cache = new LRUCache<string, CachedFile>({ maxSize: CACHED_BYTES });
 
   /** A content is parsed once. Its outline holds its path, and so is built again if the file has moved. */
@@ -59,8 +64,8 @@ export function createFileReader(parse: Parse): ReadFile {
     earlier?: CachedFile,
   ): CachedFile {
     const grammars = language.listGrammars(path);
-    const key = getCacheKey(blobId, grammars);
-    const cached = cache.get(key);
+    const sameContent = cache.get(blobId);
+    const cached = sameContent?.grammars === grammars.join() ? sameContent : undefined;
     if (cached?.path === path) return cached;
     const text = language.patchSource?.(written) ?? written;
     const parseText = async (): Promise<ParseResult> =>
@@ -70,13 +75,13 @@ export function createFileReader(parse: Parse): ReadFile {
       'root' in result ? buildOutline({ path, text, language }, result.root) : result.reason,
     );
     const keptLength = cached?.keptLength ?? text.length + (earlier?.keptLength ?? 0);
-    const version = { path, parsed, outline, keptLength };
+    const version = { path, grammars: grammars.join(), parsed, outline, keptLength };
     // The cache takes no size of 0, which an empty file would have.
-    cache.set(key, version, { size: text.length * BYTES_PER_CHARACTER + keptLength + 1 });
+    cache.set(blobId, version, { size: text.length * BYTES_PER_CHARACTER + keptLength + 1 });
     return version;
   }
 
-  return async (file, role, blobs) => {
+  const readFile: ReadFile = async (file, role, blobs) => {
     const texts = decodeFile(file, blobs, role.kind === 'snapshot');
     if ('reason' in texts) return { unknown: texts };
     if (role.kind === 'snapshot') return { snapshot: texts };
@@ -96,9 +101,6 @@ export function createFileReader(parse: Parse): ReadFile {
     const oldVersion = file.before === null ? undefined : readVersion(path, file.before, before, language);
     const newVersion =
       file.after === null ? undefined : readVersion(path, file.after, after, language, oldVersion);
-    // Changes come oldest first, so a version that was replaced is not needed again.
-    if (file.before !== null && file.after !== null && file.before !== file.after)
-      cache.delete(getCacheKey(file.before, language.listGrammars(path)));
     const [oldOutline, newOutline] = await Promise.all([oldVersion?.outline, newVersion?.outline]);
     // A file whose tests are among its source code is not a test as a whole.
     const isNamedAsTest = role.isNamedAsTest && !hint;
@@ -115,4 +117,10 @@ export function createFileReader(parse: Parse): ReadFile {
       return leaveToLineRule(true, 'has no test of a known framework');
     return { runConfig, code: texts, oldOutline, newOutline };
   };
+
+  function keepParsed(isNeeded: (blobId: string) => boolean): void {
+    for (const blobId of [...cache.keys()].filter((id) => !isNeeded(id))) cache.delete(blobId);
+  }
+
+  return { readFile, keepParsed };
 }

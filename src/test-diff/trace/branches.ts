@@ -14,7 +14,9 @@ const CAUGHT = make.name('<caught>');
 /** Only constants and a helper's parameters are replaced by their values, since other code may change a variable. */
 function decideBranch(condition: Node, frame: Frame): boolean | undefined {
   const parameters = collectNames(getPart(frame.callStack.at(-1), 0));
-  const isFixed = [...collectNames(condition)].every((name) => isConstantName(name) || parameters.has(name));
+  const isVariable = ({ kind, text }: Node): boolean =>
+    (kind === 'name' || kind === 'member') && !parameters.has(text) && !isConstantName(text);
+  const isFixed = !containsNode(condition, isVariable);
   return evaluateCondition(isFixed ? frame.variables.resolve(condition).full : condition);
 }
 
