@@ -49,7 +49,6 @@ export interface PairsOptions {
   readonly policy?: TestPathPolicy | undefined;
   /** Report a file that a partial clone lacks as unknown. Otherwise it is an error. */
   readonly skipMissing?: boolean | undefined;
-  readonly onProgress?: ((done: number, total: number) => void) | undefined;
 }
 
 /** Blobs are loaded, and held in memory, for a batch of changes at a time. A batch ends at either of these limits. */
@@ -57,7 +56,6 @@ const BLOBS_PER_BATCH = 60;
 const CHANGES_PER_BATCH = 200;
 /** With fewer changes than this, starting a thread for the parser takes longer than it saves. */
 const MIN_CHANGES_FOR_THREAD = 100;
-
 /** A parsed file is kept only if one of this many later changes edits it. */
 const CHANGES_LISTED_AHEAD = 1000;
 
@@ -89,7 +87,7 @@ async function* readAhead<T>(items: AsyncIterable<T>, count = 1): AsyncGenerator
 export async function* diffTestsOfPairs<Pair extends CommitPair>(
   repository: Repository,
   pairs: readonly Pair[],
-  { policy, skipMissing = false, onProgress }: PairsOptions = {},
+  { policy, skipMissing = false }: PairsOptions = {},
 ): AsyncGenerator<ComparedChange & { readonly pair: Pair }> {
   const threaded =
     pairs.length >= MIN_CHANGES_FOR_THREAD ? await import('./parser/threaded-reader.js') : undefined;
@@ -143,14 +141,10 @@ export async function* diffTestsOfPairs<Pair extends CommitPair>(
   > {
     for await (const batch of readAhead(loadBatches())) {
       const blobs = await batch.blobs;
-      yield batch.changes.map((change) => ({
-        ...change,
-        contents: readFiles(change, blobs),
-      }));
+      yield batch.changes.map((change) => ({ ...change, contents: readFiles(change, blobs) }));
     }
   }
 
-  let done = 0;
   try {
     for await (const changes of readAhead(parseBatches())) {
       for (const { pair, files, missing, contents } of changes) {
@@ -165,7 +159,6 @@ export async function* diffTestsOfPairs<Pair extends CommitPair>(
           reason: 'its list of files is missing',
         }));
         const unknown = sortedBy([...diff.unknown, ...folders], ({ path }) => path);
-        onProgress?.(++done, pairs.length);
         yield { pair, diff: { ...diff, unknown }, files, contents: await contents, load };
       }
     }
