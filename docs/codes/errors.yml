@@ -188,7 +188,7 @@ no-merge-base:
   remedy: Give as `--base` the branch that the work started from.
 no-review-joined:
   meaning: No review of `--reviews` belongs to a pull request of the export.
-  remedy: Check that both files have the same ids, URLs or numbers. See [reviews](inputs.md#reviews-in-a-file-of-their-own).
+  remedy: Check that both files have the same ids, URLs or numbers. See [reviews](pull-requests.md#reviews-in-a-file-of-their-own).
 no-such-run:
   meaning: The run report does not hold the contract's run.
   remedy: Check both paths. `recount record accepted` starts the report of a run.
@@ -221,7 +221,7 @@ not-notes:
   remedy: Name git-ai's notes, as in `--notes refs/notes/ai`.
 not-pull-requests:
   meaning: A file given to `--prs` holds something else.
-  remedy: '[Export the pull requests](inputs.md#exporting-pull-requests) again.'
+  remedy: '[Export the pull requests](pull-requests.md) again.'
 notes-not-found:
   meaning: The ref or commit that `--notes` names, or that a report pins for it, is not in the repository.
   remedy: A clone leaves notes out. Run `git fetch origin refs/notes/ai:refs/notes/ai`.

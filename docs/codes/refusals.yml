@@ -11,7 +11,7 @@ engines-disagree:
   remedy: Run `git fsck`, and try a fresh clone. If they still differ, report a bug.
 export-incomplete:
   meaning: A pull-request export itself says that it lacks rows. With `--skip-missing`, this is a warning.
-  remedy: Export all the pages. See [incomplete exports](inputs.md#incomplete-exports).
+  remedy: Export all the pages. See [incomplete exports](pull-requests.md#incomplete-exports).
 grafts:
   meaning: The repository has an `info/grafts` file, which changes the parents that git shows.
   remedy: Remove that file, or audit a fresh clone.

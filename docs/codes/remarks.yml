@@ -146,7 +146,7 @@ snapshot-after-cutoff:
   remedy: Use `--ref` to rewind to the cutoff, or pin an earlier commit.
 states-only:
   meaning: The export has states but lacks times, so the figures that need those times are unknown.
-  remedy: Export the times too. See [states without times](inputs.md#states-without-times).
+  remedy: Export the times too. See [states without times](pull-requests.md#states-without-times).
 table-not-merged:
   meaning: Some tables are not in the merged report.
   remedy: Read them in each repository's own report.

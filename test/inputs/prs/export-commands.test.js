@@ -9,6 +9,6 @@ it('the README prints the export command as it is', () => {
   );
 });
 
-it.each(Object.entries(commands))('docs/inputs.md prints %s as it is', (_, command) => {
-  expect(readFileSync(new URL('../../../docs/inputs.md', import.meta.url), 'utf8')).toContain(command);
+it.each(Object.entries(commands))('docs/pull-requests.md prints %s as it is', (_, command) => {
+  expect(readFileSync(new URL('../../../docs/pull-requests.md', import.meta.url), 'utf8')).toContain(command);
 });

@@ -1,6 +1,6 @@
 /**
  * Decides whether a pull request is open, closed or merged, and when. Its state, flags and times can
- * contradict each other, and docs/inputs.md ("Merged or not") lists the rules for that.
+ * contradict each other, and docs/pull-requests.md ("Merged or not") lists the rules for that.
  */
 import { memoize } from '../../../base/memoize.js';
 import type { ExportedPullRequest } from '../../../model/prs/pull-request.js';
