@@ -1,4 +1,7 @@
-/** Passes over long lists in short batches, so that a million items that are made on the way are never all in memory. */
+/**
+ * Lists whose items are made only when they are read. Reading one in short batches keeps only a few of its items in
+ * memory, even if it has a million.
+ */
 
 /** A list whose items may be made only when they are read. Every array is one too. */
 export interface LazyList<Item> extends Iterable<Item> {
@@ -9,7 +12,7 @@ export interface LazyList<Item> extends Iterable<Item> {
 /** Few enough items to stay in the processor's cache while several loops pass over them. */
 const BATCH_SIZE = 256;
 
-/** Yields no empty batch. A list is sliced, which is several times faster than iterating over it. */
+/** Yields the items in order, in batches that are never empty. A list is sliced, which is faster than iterating over it. */
 export function* listBatches<Item>(items: LazyList<Item> | Iterable<Item>): Generator<readonly Item[]> {
   if ('slice' in items) {
     for (let start = 0; start < items.length; start += BATCH_SIZE)
@@ -17,7 +20,10 @@ export function* listBatches<Item>(items: LazyList<Item> | Iterable<Item>): Gene
     return;
   }
   const batch: Item[] = [];
-  for (const item of items) if (batch.push(item) === BATCH_SIZE) yield batch.splice(0);
+  for (const item of items) {
+    batch.push(item);
+    if (batch.length === BATCH_SIZE) yield batch.splice(0);
+  }
   if (batch.length > 0) yield batch;
 }
 

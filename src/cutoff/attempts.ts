@@ -1,7 +1,7 @@
 /** Cuts attempts at the cutoff. An attempt that was still running then is kept, but its outcome is unknown. */
 import {
   combineAnswers,
-  shareSigns,
+  internSigns,
   UNKNOWN_OUTCOME,
   type Attempt,
   type RecordedAttempt,
@@ -22,10 +22,10 @@ function getCheck({ checked }: Turn, { admit }: Boundary): Turn['checked'] {
 /** Works out an attempt's signs of progress from those of its turns, such as the prompts of one session. */
 function combineSigns(turns: readonly Turn[], boundary: Boundary): ProgressSigns {
   const signs = turns.map((turn) => getCheck(turn, boundary)?.signs ?? turn.signs);
-  if (signs.length === 1 && signs[0]) return shareSigns(signs[0]);
+  if (signs.length === 1 && signs[0]) return internSigns(signs[0]);
   const combine = (rule: keyof ProgressSigns): boolean | null =>
     combineAnswers(signs.map((answers) => answers[rule]));
-  return shareSigns({
+  return internSigns({
     'work-file': combine('work-file'),
     'head-moved': combine('head-moved'),
     'edit-or-commit': combine('edit-or-commit'),

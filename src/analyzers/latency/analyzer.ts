@@ -15,6 +15,10 @@ import { getMergeSeconds, latencyMetrics } from './metrics.js';
 /** The upper bounds of the histogram's rows. The value of `--fast-merge` is added to them. */
 const EDGES_SECONDS = [10, 30, 120, 600, 3600, 4 * 3600, 86_400, 7 * 86_400, 30 * 86_400];
 
+/**
+ * Counts the merged pull requests by how long they took. The first row has no lower bound, and the last no upper one.
+ * There are no rows if any merge time is unknown, because the counts would be too low.
+ */
 function buildHistogram(prs: Iterable<PullRequest>, { settings }: Context): Row[] {
   const edges = [...new Set([...EDGES_SECONDS, settings.fast_merge])].sort((a, b) => a - b);
   const rows = [...edges, null].map((edge, index) => ({
@@ -69,8 +73,8 @@ export const latency: Analyzer = {
     const fast = report.metrics['latency.fast']?.value;
     if (typeof median !== 'number' || typeof fast !== 'number') return [];
     const within = formatDuration(getFastMergeSeconds(report));
-    const opened = report.subject.since === null ? '' : ' opened in the window';
-    const merged = `${formatCount(n, 'pull request')}${opened} merged in a median of ${formatDuration(median)}`;
-    return [`${merged}; ${formatNumber(fast)} of them (${formatShare(fast / n)}) within ${within}.`];
+    const windowNote = report.subject.since === null ? '' : ' opened in the window';
+    const opening = `${formatCount(n, 'pull request')}${windowNote} merged in a median of ${formatDuration(median)}`;
+    return [`${opening}; ${formatNumber(fast)} of them (${formatShare(fast / n)}) within ${within}.`];
   },
 };

@@ -31,7 +31,7 @@ function buildCurve(loops: readonly JudgedLoop[]): Row[] {
   const rows = loops.flatMap((judgedLoop) => {
     const maxDistance = OUTLIER_FACTOR * (judgedLoop.last.scoring.gain || Infinity);
     return listIterationsInWindow(judgedLoop).map((judgement) => {
-      const { value = null, standing = null } = judgement.reading;
+      const { value = null, standing = null } = judgement.progress;
       const { action, score } = judgement.iteration;
       const distance = value === null || standing === null ? 0 : Math.abs(value - standing);
       const isOutlier = action === 'revert' && value === score && distance > maxDistance;
@@ -66,7 +66,7 @@ function listExits(loops: readonly JudgedLoop[], settings: LoopSettings): Row[] 
 /** Works out where the loop gate would have stopped the loop with each patience, and what that would have lost. */
 function replayPatiences(judgedLoop: JudgedLoop, settings: LoopSettings): Row[] {
   const { loop, steps, last } = judgedLoop;
-  if (steps.some(({ reading }) => isMissingInput(reading.isProgress))) return [];
+  if (steps.some(({ progress }) => isMissingInput(progress.isProgress))) return [];
   const inUse = getPatience(judgedLoop.pattern, settings);
   const stops = judgedLoop.pattern.waitsInRounds ? listRoundEnds(steps) : [...steps.entries()];
   const hasActions = loop.iterations.some(({ action }) => action !== undefined);
@@ -74,10 +74,10 @@ function replayPatiences(judgedLoop: JudgedLoop, settings: LoopSettings): Row[] 
   return patiences.map((patience) => {
     const [index, stop] = stops.find(([, { idle }]) => idle >= patience) ?? [steps.length, undefined];
     const saved = steps.slice(Math.max(index + 1, loop.earlier));
-    const { gain } = last.reading;
+    const { gain } = last.progress;
     // Rounding to twelve digits removes the floating-point error of subtracting one score from another.
     const lost =
-      gain === undefined ? null : Number((gain - ((stop ?? last).reading.gain ?? 0)).toPrecision(12));
+      gain === undefined ? null : Number((gain - ((stop ?? last).progress.gain ?? 0)).toPrecision(12));
     return {
       loop: loop.name,
       patience,

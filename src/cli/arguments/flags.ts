@@ -21,8 +21,10 @@ function acceptsList(property: z.core.JSONSchema.JSONSchema): boolean {
 }
 
 /**
+ * Lists a flag for each option, except those that only a config can set and the one that takes the words after `--`.
+ *
  * yargs takes every value as text, so that the commit id 1234e5 does not become a number. It is told of choices
- * and required flags only when it has to show them, in help or completions. Otherwise the schema checks those,
+ * and required flags only if `isForDisplay`, that is, for help or completions. Otherwise the schema checks those,
  * so that a bad value gives the same error here as in a config or a library call.
  */
 export function listFlags({ options, afterDashes }: Command, isForDisplay: boolean): Flag[] {

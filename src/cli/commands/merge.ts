@@ -17,8 +17,9 @@ export const command = defineCommand({
   },
   async run({ format, out, force, verbose, ...options }) {
     const report = await withProgress((onProgress) => merge(options, onProgress));
-    // Only the reports are protected as inputs. `--out` may be inside a searched folder, because `merge`
-    // skips merged reports when it searches.
+    // recount never writes over an input, or into a folder that is one. Here the inputs are the files that were
+    // merged, and not the folders that were searched. So `--out` may be inside such a folder, which is safe
+    // because a search skips merged reports.
     const inputs = report.subject.inputs.map(({ path }) => resolve(options.root ?? '.', path));
     return showReport(report, { format, out, verbose }, { inputs, force });
   },

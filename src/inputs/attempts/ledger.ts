@@ -5,7 +5,7 @@
 import { invalid } from '../../base/errors.js';
 import { groupedBy, sortedBy } from '../../base/order.js';
 import { ATTEMPT_FORMAT, COMMIT_ID, type attemptSchema } from '../../model/attempts/attempt-record.js';
-import { ROLES, shareSigns, type RecordedAttempt } from '../../model/attempts/attempt.js';
+import { ROLES, internSigns, type RecordedAttempt } from '../../model/attempts/attempt.js';
 import { fieldError, isBlank, parseCount, parseYesNo } from '../files/cell-values.js';
 import type { FieldNames, Fields } from '../files/field-names.js';
 import { createOptionalField, invalidValue, oneOf, optional, optionalText } from '../files/fields.js';
@@ -88,7 +88,7 @@ function parseLedgerRow(row: Fields, file: InputFile, line: number, { naming }: 
   const turn = {
     startedAt: record.started_at,
     endedAt: record.ended_at ?? null,
-    signs: shareSigns({ ...signs, declared }),
+    signs: internSigns({ ...signs, declared }),
     commits: range && { ranges: [range], otherSigns: { ...NO_WORK, declared } },
     artifacts: record.artifacts ?? null,
     failure: record.failure?.toWellFormed() ?? null,

@@ -25,6 +25,7 @@ const ZIP: OtherFormat = {
   remedy: 'Unpack an archive first. Open a workbook in a spreadsheet program, and save it as xlsx or CSV.',
 };
 
+/** Parquet and zip are listed for the places that take only text. Where a table is read, they are recognized earlier. */
 const BINARY_FORMATS: readonly OtherFormat[] = [
   {
     name: 'a Parquet file',
@@ -57,7 +58,10 @@ const BINARY_FORMATS: readonly OtherFormat[] = [
   { name: 'an image', signatures: ['\x89PNG', '\xff\xd8\xff'], remedy: GIVE_DATA },
 ];
 
-/** These formats are text, so they would decode without error, but they hold no records. */
+/**
+ * These formats are text, so they would decode without error, but they hold no records. Their signatures are in lower
+ * case, and match in any case.
+ */
 const TEXT_FORMATS: readonly OtherFormat[] = [
   {
     name: 'a Git LFS pointer',
@@ -71,21 +75,22 @@ const TEXT_FORMATS: readonly OtherFormat[] = [
   },
 ];
 
+/** How much of the start of a file is searched for a signature. */
 const HEAD_LENGTH = 512;
 
-function unsupportedError({ name, remedy }: OtherFormat, path: string): RecountError {
+function unsupportedFormatError({ name, remedy }: OtherFormat, path: string): RecountError {
   const message = `the file is ${name}, which recount does not read`;
   return invalid({ code: 'unsupported-format', message, remedy, place: { path } });
 }
 
 /** Creates the error for a zip archive that turned out not to be an xlsx workbook. */
-export const otherZipError = (path: string): RecountError => unsupportedError(ZIP, path);
+export const notWorkbookError = (path: string): RecountError => unsupportedFormatError(ZIP, path);
 
 function refuseIfAmong(formats: readonly OtherFormat[], head: string, path: string): void {
   const format = formats.find(({ signatures, offset }) =>
     signatures.some((signature) => head.startsWith(signature, offset)),
   );
-  if (format) throw unsupportedError(format, path);
+  if (format) throw unsupportedFormatError(format, path);
 }
 
 /** Passes the bytes on, unless they start like a binary format. */
@@ -95,6 +100,7 @@ export async function* refuseBinary(path: string, bytes: ByteStream): AsyncGener
   yield* chunks;
 }
 
+/** Throws if the text starts like one of `TEXT_FORMATS`. */
 export function refuseTextWithoutRecords(path: string, text: string): void {
   refuseIfAmong(TEXT_FORMATS, text.slice(0, HEAD_LENGTH).trimStart().toLowerCase(), path);
 }

@@ -7,7 +7,7 @@ import { mapValues } from '../../base/objects.js';
 import type { Scalar } from './fields.js';
 import { checkUnpackedSize, formatSize, LIMITS, limitError } from './limits.js';
 import { fillMergedCells, getColumnNumber } from './merged-cells.js';
-import { otherZipError } from './other-formats.js';
+import { notWorkbookError } from './other-formats.js';
 
 export interface Sheet {
   readonly name: string;
@@ -109,7 +109,7 @@ function toScalar(cell: unknown): Scalar {
 export async function openWorkbook(path: string, bytes: Uint8Array): Promise<Workbook> {
   try {
     const parts = unpackParts(path, bytes);
-    if (!parts['xl/workbook.xml']) throw otherZipError(path);
+    if (!parts['xl/workbook.xml']) throw notWorkbookError(path);
     const readPart = (name = ''): string => strFromU8(parts[name] ?? new Uint8Array());
     const relationships = readPart('xl/_rels/workbook.xml.rels');
     const workbook = dropOtherTabs(readPart('xl/workbook.xml'), relationships);

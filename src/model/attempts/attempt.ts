@@ -7,6 +7,7 @@ import type { Admitted, Instant } from '../../base/time.js';
 export const ROLES = ['worker', 'auditor', 'human'] as const;
 export type Role = (typeof ROLES)[number];
 
+/** The ways to decide whether an attempt made progress. docs/stalls.md ("Progress rules") defines each. */
 export const PROGRESS_RULES = ['work-file', 'head-moved', 'edit-or-commit', 'artifacts', 'declared'] as const;
 export type ProgressRule = (typeof PROGRESS_RULES)[number];
 
@@ -37,15 +38,16 @@ export const UNKNOWN_SIGNS: ProgressSigns = {
   declared: null,
 };
 
-const sharedSigns = new Map<number, ProgressSigns>();
+const internedSigns = new Map<number, ProgressSigns>();
 
-/** Returns an equal object that all attempts with these signs share, since there are few kinds and many attempts. */
-export function shareSigns(signs: ProgressSigns): ProgressSigns {
+/** Returns the one object that stands for all equal signs. That saves memory, since few combinations exist. */
+export function internSigns(signs: ProgressSigns): ProgressSigns {
+  // Each answer is one digit of a number in base 3.
   let key = 0;
   for (const answer of [signs['work-file'], signs['head-moved'], signs['edit-or-commit'], signs.declared])
     key = key * 3 + (answer === null ? 2 : Number(answer));
-  if (!sharedSigns.has(key)) sharedSigns.set(key, { ...UNKNOWN_SIGNS, ...signs });
-  return sharedSigns.get(key) ?? signs;
+  if (!internedSigns.has(key)) internedSigns.set(key, { ...UNKNOWN_SIGNS, ...signs });
+  return internedSigns.get(key) ?? signs;
 }
 
 /** A file that an attempt's commits changed, with its blob ids. Null means that the file did not exist. */
@@ -68,6 +70,7 @@ export interface AttemptOutcome {
   readonly signs: ProgressSigns;
   /** The task's total number of artifacts so far. */
   readonly artifacts: number | null;
+  /** A text that is the same whenever an attempt fails in the same way. */
   readonly failure: string | null;
   readonly costUsd: number | null;
   /** The log shows an edit but not the file that was edited, as happens in a redacted log. */
@@ -106,7 +109,7 @@ export interface Turn extends AttemptOutcome {
 export interface RecordedAttempt {
   readonly source: AttemptSource;
   readonly role: Role;
-  /** The task that is known from the start. `named` replaces it from the time that it gives. */
+  /** The task that is known from the start. From the time `named.at` on, `named.task` replaces it. */
   readonly task: string | null;
   /** A task that only became known during the session, when a branch or a prompt named it. */
   readonly named?: { readonly task: string; readonly at: Instant } | undefined;

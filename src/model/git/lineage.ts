@@ -16,9 +16,13 @@ export interface Lineage<Time extends Instant = Instant> {
   readonly listRange: (base: string, tips: readonly string[]) => Commit<Time>[];
 }
 
+/** Finds a commit's index in the unsorted list. Its position is its place after sorting. */
 type FindIndex = (id: string) => number | undefined;
 
-/** The commits of a whole packed history know their indexes, which saves a second map as large as its own. */
+/**
+ * Commits that were read from git store the order in which they came as `index`. If that is their order in `commits`
+ * too, it is used, which saves the memory of a map from every id to its index.
+ */
 function createIndexFinder(history: History, commits: readonly Commit[]): FindIndex {
   if (commits.every((commit, index) => commit.index === index)) return (id) => history.commits.get(id)?.index;
   const indexes = new Map<string, number>();
@@ -28,16 +32,19 @@ function createIndexFinder(history: History, commits: readonly Commit[]): FindIn
 
 /**
  * Returns the indexes of the commits, sorted by the latest commit time among each commit and its ancestors, then by
- * its distance from a root, then by its id.
+ * its distance from a root, then by its id. So a parent comes before its child, even if a wrong clock dated it later.
  */
 function sortIndexes(commits: readonly Commit[], findIndex: FindIndex): number[] {
   const times = new Float64Array(commits.length);
   // A depth of 0 means that the commit has not been ranked yet.
   const depths = new Uint32Array(commits.length);
   const pending: number[] = [];
-  /** Ranks a commit, or adds those of its parents that must be ranked first to `pending`. */
+  /**
+   * Ranks a commit, which means setting its time and depth, and returns true. If some of its parents are not ranked
+   * yet, it adds those to `pending` and returns false. Recursion would overflow the stack on a long history.
+   */
   function tryToRank(index: number): boolean {
-    const waiting = pending.length;
+    const pendingBefore = pending.length;
     let time = commits[index]?.committedAt ?? 0;
     let depth = 0;
     for (const id of commits[index]?.parents ?? []) {
@@ -47,7 +54,7 @@ function sortIndexes(commits: readonly Commit[], findIndex: FindIndex): number[]
       time = Math.max(time, times[parent] ?? 0);
       depth = Math.max(depth, depths[parent] ?? 0);
     }
-    if (pending.length > waiting) return false;
+    if (pending.length > pendingBefore) return false;
     times[index] = time;
     depths[index] = depth + 1;
     return true;
@@ -56,7 +63,7 @@ function sortIndexes(commits: readonly Commit[], findIndex: FindIndex): number[]
     pending.push(start);
     while (pending.length > 0) if (tryToRank(pending.at(-1) ?? start)) pending.pop();
   }
-  // Git lists commits nearly in reverse order, which the sort makes use of.
+  // This sort is quick, because git lists commits nearly newest first.
   return commits
     .map((_, index) => index)
     .sort(

@@ -50,8 +50,8 @@ export interface JudgedLoop {
  */
 export function listRoundEnds(iterations: readonly JudgedIteration[]): [number, JudgedIteration][] {
   return [...iterations.entries()].filter(
-    ([index, { reading }]) =>
-      reading.round === undefined || reading.round !== iterations[index + 1]?.reading.round,
+    ([index, { progress }]) =>
+      progress.round === undefined || progress.round !== iterations[index + 1]?.progress.round,
   );
 }
 

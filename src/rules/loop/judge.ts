@@ -17,11 +17,14 @@ export type LoopDecision = StopSignal | 'violated';
 
 export interface JudgedIteration extends StopDecision {
   readonly iteration: Iteration<Admitted>;
-  /** The pattern's assessment of the iteration. */
-  readonly reading: IterationProgress;
+  /** Whether the iteration made progress, as the loop's pattern (such as `test-and-fix`) defines it. */
+  readonly progress: IterationProgress;
   readonly scoring: Scoring;
+  /** The result of each check, by the code of its finding. */
   readonly checks: Readonly<Record<string, CheckResult>>;
+  /** The findings of the checks that failed. Any of them stops the loop. */
   readonly violations: readonly Finding[];
+  /** Warnings that the loop is going in circles. They do not stop it. */
   readonly symptoms: readonly Finding[];
   /** How many iterations in a row, up to this one, were reverted or skipped. */
   readonly plateau: number;
@@ -39,6 +42,7 @@ export function makeLoopFinding(loop: Loop, { number, commit }: Iteration, code:
   };
 }
 
+/** A check that does not apply, or that the log lacks the input for, gives no finding. */
 function listFindings(
   loop: Loop,
   iteration: Iteration,
@@ -53,16 +57,17 @@ function listFindings(
 
 export function judgeIterations(loop: Loop, settings: LoopSettings): JudgedIteration[] {
   const pattern = getPattern(loop.pattern);
+  // Each of these four functions remembers the iterations that it was given, so it must get each once, in order.
   const scoreIteration = watchScores(loop.direction, settings);
   const findSymptoms = watchSymptoms();
-  const assess = pattern.watch(settings);
+  const assessProgress = pattern.watch(settings);
   const decideStop = watchStop(pattern, settings);
-  let [plateau, rowCount, isViolated] = [0, 0, false];
+  let [plateau, rowsInIteration, isViolated] = [0, 0, false];
 
   return loop.iterations.map((iteration, index) => {
     const scoring = scoreIteration(iteration);
-    const { repeats, found } = findSymptoms(iteration);
-    const progress = assess(iteration, { scoring, repeats });
+    const { repeats, found: symptoms } = findSymptoms(iteration);
+    const progress = assessProgress(iteration, { scoring, repeats });
     // Rows with the same number are several changes in one iteration, unless the pattern works in rounds. There, one
     // number may stand for a whole round.
     const previous = loop.iterations[index - 1];
@@ -70,9 +75,9 @@ export function judgeIterations(loop: Loop, settings: LoopSettings): JudgedItera
       progress.round === undefined &&
       previous?.number === iteration.number &&
       previous.round === iteration.round;
-    rowCount = isSameIteration ? rowCount + 1 : 1;
+    rowsInIteration = isSameIteration ? rowsInIteration + 1 : 1;
     const checks = Object.assign(
-      checkInvariants(iteration, iteration.gate ?? progress.gate, rowCount),
+      checkInvariants(iteration, iteration.gate ?? progress.gate, rowsInIteration),
       progress.checks,
     );
     const violations = listFindings(loop, iteration, checks);
@@ -82,11 +87,11 @@ export function judgeIterations(loop: Loop, settings: LoopSettings): JudgedItera
     const decision = isViolated ? 'violated' : stop.signal;
     return {
       iteration,
-      reading: progress,
+      progress,
       scoring,
       checks,
       violations,
-      symptoms: listFindings(loop, iteration, found),
+      symptoms: listFindings(loop, iteration, symptoms),
       plateau,
       decision,
       ...stop,
