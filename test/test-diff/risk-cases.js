@@ -355,9 +355,56 @@ const lockOf = (name) => `[[package]]\nname = "${name}"\nversion = "2.9"\n`;
 const LOCKED = { ...QUOTES, 'poetry.lock': lockOf('babel') + lockOf('pytest') };
 const lock = (name) => edit(LOCKED, 'poetry.lock', lockOf(name), lockOf(name).replace('2.9', '3.0'));
 
+/** A test of `RATE`, with an edit of that constant and one of its neighbour. */
+function withConstants(source, declare, test, testText) {
+  const files = {
+    [source]: `class Tax {\n  ${declare('RATE', 7)}\n  ${declare('CAP', 9)}\n}\n`,
+    [test]: testText,
+  };
+  const newValue = edit(files, test, '7', '8');
+  return [
+    files,
+    [
+      [`${test} follows its constant`, 'low', newValue, edit(files, source, '7', '8')],
+      [`${test} changes beside another constant`, 'high', newValue, edit(files, source, '9', '8')],
+    ],
+  ];
+}
+
+const WORKSPACE = {
+  'packages/money/src/index.ts':
+    'export function round(n) {\n  return n + 1;\n}\nexport function floor(n) {\n  return n - 1;\n}\n',
+  'packages/shop/src/bill.ts':
+    "import { round } from '@co/money';\nexport class Bill {\n  constructor(private sum: number) {}\n  due() {\n    return round(this.sum);\n  }\n}\n",
+  'packages/shop/src/bill.test.ts':
+    "import { Bill } from './bill';\nit('is due', () => {\n  expect(new Bill(2).due()).toBe(3);\n});\n",
+};
+const NEW_DUE = edit(WORKSPACE, 'packages/shop/src/bill.test.ts', '(3)', '(4)');
+
+const PROGRAM = {
+  'meter/__main__.py': 'from meter.units import SCALE\nprint(2 * SCALE)\n',
+  'meter/units.py': 'SCALE = 10\nDEPTH = 3\n',
+  'tests/test_run.py':
+    'def test_run():\n    assert subprocess.check_output(["python", "-m", "meter"]) == "20"\n',
+};
+const NEW_READING = edit(PROGRAM, 'tests/test_run.py', '20', '22');
+
 // prettier-ignore
 export const RISK_CASES = [
   [PYTHON, PYTHON_CASES],
+  withConstants('src/Tax.cs', (name, value) => `public const int ${name} = ${value};`,
+    'tests/TaxTests.cs', 'public class TaxTests\n{\n    [Fact]\n    public void Is()\n    {\n        Assert.Equal(7, Tax.RATE);\n    }\n}\n'),
+  withConstants('src/Tax.kt', (name, value) => `const val ${name} = ${value}`,
+    'test/TaxTest.kt', 'class TaxTest {\n    @Test\n    fun holds() {\n        assertEquals(7, Tax.RATE)\n    }\n}\n'),
+  [WORKSPACE, [
+    ['a value follows a package of the workspace', 'low', NEW_DUE, edit(WORKSPACE, 'packages/money/src/index.ts', '+ 1', '+ 2')],
+    ['a value changes beside other code of that package', 'high', NEW_DUE, edit(WORKSPACE, 'packages/money/src/index.ts', '- 1', '- 2')],
+    ['the constructor gains only a modifier', 'high', NEW_DUE, edit(WORKSPACE, 'packages/shop/src/bill.ts', 'private', 'private readonly')],
+  ]],
+  [PROGRAM, [
+    ['the output of a program follows a constant that it uses', 'low', NEW_READING, edit(PROGRAM, 'meter/units.py', '10', '11')],
+    ['the output of a program changes beside another constant', 'high', NEW_READING, edit(PROGRAM, 'meter/units.py', '3', '4')],
+  ]],
   [PAGES, [
     ['a test becomes a table with its old value', 'low', toTable('hello')],
     ['a test becomes a table with another value', 'high', toTable('bye')],

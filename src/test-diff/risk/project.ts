@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { group } from 'd3-array';
 import { LRUCache } from 'lru-cache';
 import { memoize } from '../../base/memoize.js';
-import { groupedBy } from '../../base/order.js';
+import { appendTo, groupedBy } from '../../base/order.js';
 import type { CommitTree } from '../../git/change.js';
 import { missingObjectError } from '../../git/core/errors.js';
 import { EXECUTABLE, FILE } from '../../git/core/parse-tree.js';
@@ -11,7 +11,7 @@ import type { Repository } from '../../git/repository.js';
 import { diffTrees } from '../../git/tree-diff.js';
 import type { ChangedFile, LoadBlobs } from '../blobs.js';
 import { simplifyName } from '../compare/renames.js';
-import { getModuleName, parseCodeFile, type CodeFile } from './code/definitions.js';
+import { getModuleName, isIndexFile, parseCodeFile, type CodeFile } from './code/definitions.js';
 import { listMentions } from './uses.js';
 
 /** Files of one family can use each other. */
@@ -25,7 +25,7 @@ const FAMILIES = [
   /\.(cs|fs|vb)$/,
   /\.php$/,
   /\.(c|cc|cpp|cxx|h|hh|hpp|mm?|swift)$/,
-  /\.(sh|bash|bats)$/,
+  /\.(sh|bash|bats)$|(^|\/)(bin|libexec)\/[^./]+$/,
   /\.(exs?|erl)$/,
   /\.dart$/,
 ];
@@ -101,6 +101,8 @@ export function createLister(
 export interface Project {
   /** Lists the code files that are directly in a folder, before the change or after it. */
   listFolder(folder: string): readonly string[];
+  /** Lists the files that the words of a command line start, such as `src/cli.js`, or `shop` in `python -m shop`. */
+  listPrograms(words: readonly string[]): readonly string[];
   /** Reads each file as it was before the change and as it is after. A file that did not change is read once. */
   read(paths: readonly string[]): Promise<CodeFile[]>;
   /** Lists the paths of the other files that a file imports, names, or shares a package with. */
@@ -119,19 +121,22 @@ interface PathFacts {
   readonly folder: string;
   readonly folderNames: readonly string[];
   readonly family: number;
-  readonly importName: string;
+  readonly importNames: readonly string[];
 }
 
 function describePath(path: string): PathFacts {
   const folder = posix.dirname(path);
   // Go imports a whole folder by its name.
-  const importName = simplifyName(path.endsWith('.go') ? posix.basename(folder) : getModuleName(path));
+  const name = path.endsWith('.go') ? posix.basename(folder) : getModuleName(path);
+  // A package of a workspace is imported by the name of the folder above its `src/index.ts`.
+  const packageName =
+    isIndexFile(path) && LAYOUT_FOLDER.test(name) ? [posix.basename(posix.dirname(folder))] : [];
   return {
     path,
     folder,
     folderNames: folder.split('/').map(simplifyName),
     family: getFamily(path),
-    importName,
+    importNames: [name, ...packageName].map(simplifyName),
   };
 }
 
@@ -160,10 +165,8 @@ export function createProjectOpener(isTestFile: (path: string) => boolean): Open
     const changes = new Map(changed.filter(({ path }) => isCode(path)).map((file) => [file.path, file]));
     const paths = [...new Set([...baseIds.keys(), ...changes.keys()])].sort();
     const all = paths.map(getFacts);
-    const [byName, byFolder] = [
-      group(all, ({ importName }) => importName),
-      group(all, ({ folder }) => folder),
-    ];
+    const [byName, byFolder] = [new Map<string, PathFacts[]>(), group(all, ({ folder }) => folder)];
+    for (const facts of all) for (const name of facts.importNames) appendTo(byName, name, facts);
 
     const listVisible = memoize((file: CodeFile): string[] => {
       const [from, mentions, isTest] = [getFacts(file.path), listMentions(file), isTestFile(file.path)];
@@ -192,6 +195,14 @@ export function createProjectOpener(isTestFile: (path: string) => boolean): Open
     };
     return {
       listVisible,
+      listPrograms: (words) =>
+        paths.filter((path) =>
+          words.some(
+            (word) =>
+              `/${path}`.endsWith(`/${word}/__main__.py`) ||
+              (/\w[./]\w/.test(word) && `/${path}`.endsWith(`/${word}`)),
+          ),
+        ),
       listFolder: (folder) => byFolder.get(folder)?.map(({ path }) => path) ?? [],
       read: async (wanted) =>
         (await readCode(wanted.flatMap(listVersions))).filter((file) => file !== undefined),

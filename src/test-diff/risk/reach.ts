@@ -17,7 +17,7 @@ const MAX_STEPS = 6;
 /** A member that no file in sight defines is followed further off, if no more than this many files there define it. */
 const MAX_DISTANT_FILES = 3;
 
-/** Names cannot be followed into another process. */
+/** What another process runs is not known for sure. */
 const STARTS_PROCESS = /^(spawn(Sync)?|exec(a|File)?(Sync)?|subprocess|Popen|Open3|ProcessBuilder|\$)$/;
 
 export interface Trail {
@@ -83,6 +83,16 @@ async function findNamed(index: Index, users: readonly User[], search: Search): 
   return [...found, ...handedOver];
 }
 
+/** Finds the definitions of the programs that a test starts. A command among them is found by its label instead. */
+async function findStarted(project: Project, tokens: readonly Token[]): Promise<Definition[]> {
+  if (!tokens.some(({ text }) => STARTS_PROCESS.test(text))) return [];
+  const words = tokens.flatMap(({ kind, text }) =>
+    kind === 'string' ? (text.match(/\w[\w./-]*/g) ?? []) : [],
+  );
+  const files = await project.read(project.listPrograms(words));
+  return files.flatMap(({ definitions }) => definitions).filter(({ label }) => label === undefined);
+}
+
 export async function createCodeFollower(
   project: Project,
   changedSources: ReadonlySet<string>,
@@ -123,7 +133,8 @@ export async function createCodeFollower(
         .filter(({ path }) => paths.has(path) || changedSources.has(path));
       const distant = takeDistantDefinitions(index, unresolved, isDistantCandidate);
       hasGuessed ||= distant.some(({ path }) => !paths.has(path));
-      const named = [...found, ...labelled, ...distant];
+      const started = levels.length === 0 ? await findStarted(project, tokens) : [];
+      const named = [...found, ...labelled, ...distant, ...started];
       const level = [
         ...new Set([...named, ...named.flatMap(({ implicitMembers }) => implicitMembers)]),
       ].filter((definition) => !seen.has(definition) && !isOtherTest(definition));

@@ -1,6 +1,6 @@
 /**
  * Reduces a definition to what can affect its behaviour. Two versions that differ only in comments, layout, quotes, type
- * hints, the names of locals, log lines or unused variables come out the same, so such an edit excuses nothing.
+ * hints, modifiers, the names of locals, log lines or unused variables come out the same, so such an edit excuses nothing.
  */
 import { oncePerObject } from '../../../base/memoize.js';
 import type { Definition } from './definitions.js';
@@ -12,6 +12,9 @@ const OUTPUT =
   /^(\w+ \. )?((console|_?log|logger|logging|slog|fmt|out) \. (debug|trace|info|log|print\w*) \(|(print|puts|e?println !) )/i;
 const DEAD_BRANCH = /^if (\( )?(false|False|0) [):{]/;
 const ASSIGNMENT = /^(?:(?:const|let|var|val|final|mut|int|auto|String) )*([\w$]+) (?:: [^=]*)?=(?! [=>])/;
+/** These say who may use or change something, or speak to the compiler. */
+const MODIFIER =
+  /(?<=^| )(?:const|let|var|val|mut|readonly|final|sealed|static|public|private|protected|internal|export|pub(?: \( \w+ \))?|override|virtual|inline|constexpr|noexcept|this \.|# \[ (?:derive|inline|must_use|allow)\b[^\]]*\]|@ (?:Override|Deprecated|SuppressWarnings \([^)]*\))) /g;
 const TYPE_HINT =
   /(?::|- >) (?:int|float|str|bool|bytes|list|dict|None|number|string|boolean|void|any|unknown)(?: \[[^\]]*\])?(?= [,)={:])/g;
 
@@ -56,7 +59,7 @@ export function listOutputTokens({ statement }: Definition): Token[] {
 /** Lists the parameters and the variables of a definition. */
 export function listLocals({ statement, name }: Definition): Set<string> {
   if (!statement) return new Set();
-  const signature = /\((.*)\)/.exec(toShape(statement.head, 200))?.[1] ?? '';
+  const signature = /\((.*)\)/.exec(toShape(statement.head, 200))?.[1]?.replace(MODIFIER, '') ?? '';
   const isFunction = statement.children.length > 0 || /= >/.test(toShape(statement.head));
   const parameters = isFunction
     ? signature.split(',').map((part) => /^ (?:[A-Z]\S* |int |double )?([\w$]+)/.exec(part)?.[1])
@@ -78,15 +81,16 @@ export function describeBehaviour(definition: Definition, renames?: ReadonlyMap<
   const [locals, labels] = [listLocals(definition), new Map<string, string>([[definition.name, '$']])];
   const tokens = listLiveTokens(definition);
   const texts = tokens.map(({ kind, text }, index) => {
-    if (kind === 'string') return JSON.stringify(text.replace(/\\(["'])/g, '$1'));
+    if (kind === 'string') return JSON.stringify(text.replace(/\\(["'])/g, '$1')).replaceAll(' ', '\\s');
     if (kind === 'number') return String(Number(text.replaceAll('_', '')) || text);
     if (kind !== 'name') return text;
     if (isSign(tokens[index - 1], '.')) return renames?.get(text) ?? text;
     if (locals.has(text) && !labels.has(text)) labels.set(text, `$${labels.size}`);
-    return labels.get(text) ?? renames?.get(text) ?? (/^(let|var)$/.test(text) ? 'const' : text);
+    return labels.get(text) ?? renames?.get(text) ?? text;
   });
   return texts
     .join(' ')
+    .replace(MODIFIER, '')
     .replace(TYPE_HINT, '')
     .replace(/ ;|, (?=[)\]}])/g, '')
     .replace(/return \( ([^()]*) \)/g, 'return $1')

@@ -71,6 +71,7 @@ const CONTAINERS = [
     String.raw`^(?:NAME |\( \w+ \) )*?(?:class|struct|enum|interface|trait|module|defmodule|mod|namespace|object|record|extension|protocol) (?:NAME (?:: :|\.) )*(NAME)(?! =)`,
   ),
   shape(String.raw`^(?:export )?(?:const|let|var) (NAME) (?:: [^=]*)?= \{$`),
+  shape(String.raw`^(NAME) = (?:Struct|Class|Module|Data) \. (?:new|define) .*\bdo$`),
 ];
 const NAMELESS_CONTAINER = /^((const|var|type) \(|class < < self|extern " \{)$/;
 const NAMESPACE = /^(\w+ )?(module|mod|namespace) \w/;
@@ -82,7 +83,7 @@ const NAMED = [
   shape(
     String.raw`^(?:NAME |\( \w+ \) )*?(?:defp?|fn|func|function|fun|macro_rules !) (?:\* |< .*? > )?(?:NAME \. )*(NAME)`,
   ),
-  shape(String.raw`^(?:NAME |\( \w+ \) )*?(?:const|let|var|val|type|static) (NAME) (?:[:=<]|get \(|\S+ =)`),
+  shape(String.raw`^(?:NAME |\( \w+ \) )*?(?:const|let|var|val|type|static) (NAME) (?:[:=<]|get \()`),
   shape(String.raw`^(?:attr_\w+|alias|alias_method|define_method) (?:\( )?: (NAME)`),
   shape(
     String.raw`^(?!(?:if|for|while|try|with|return|raise|throw|await)\b)[^(="]*?(NAME) (?:< [^(=]*> |[?!] )?(?:[(={;,]|:(?! :))`,
@@ -131,7 +132,9 @@ function findName(path: string, statement: Statement, head: string, isAtTop: boo
   if (isGoField || isCall)
     return listNames(statement.head).find((name) => !/^(await|Object|assign|definePropert\w+)$/.test(name));
   if (DEFAULT_EXPORT.test(head) && !/function \w/.test(head)) return 'default';
-  return /^type (\w+) func /.exec(head)?.[1] ?? matchName(NAMED, head);
+  // Go writes a type after the name, where other languages have it before.
+  const goName = path.endsWith('.go') ? /^(?:var|const|type) (\w+)/.exec(head)?.[1] : undefined;
+  return goName ?? matchName(NAMED, head);
 }
 
 /** Only a decorator, a call at the top of a file and a command's `Use` field register something under a string. */
@@ -176,7 +179,7 @@ export function parseCodeFile(path: string, text: string): CodeFile {
     const isField =
       isInRecord &&
       (/^\w+ : (?!async|function|\()/.test(head) || !/\(|\bdef |\{ ./.test(head)) &&
-      !head.includes('= >');
+      !/= >|\b(static|const) /.test(head);
     if (!name || name === owner?.name || CALLED_WITHOUT_NAME.test(name) || isField)
       owner?.implicitMembers.push(definition);
     if (container)

@@ -39,7 +39,7 @@ const createLexer = (comment: string, string: string): Lexer => ({
 
 const LEXERS: readonly (readonly [paths: RegExp, lexer: Lexer])[] = [
   [
-    /\.(pyi?|sh|bash|bats|exs?|pl|pm|r|jl|ya?ml|toml)$/i,
+    /\.(pyi?|sh|bash|bats|exs?|pl|pm|r|jl|ya?ml|toml)$|\/[^./]+$/i,
     createLexer(HASH_COMMENT, `${LONG_STRING}|${SHORT_STRING}`),
   ],
   [
