@@ -134,6 +134,7 @@ const shop = (...pairs) => edit(JAVASCRIPT, 'test/shop.test.js', ...pairs);
 const app = (...pairs) => edit(JAVASCRIPT, 'src/app.js', ...pairs);
 const NEW_TOTAL = shop('toBe(5)', 'toBe(6)');
 const TOTAL_EDIT = basket('price, 0)', 'price, 1)');
+const NEW_GUARD = basket('  total() {', '  total() {\n    if (this.count < 3) throw new RangeError();');
 const NEW_SNAPSHOT = edit(JAVASCRIPT, 'test/__snapshots__/shop.test.js.snap', 'Hello', 'Howdy');
 const NEW_HEALTH = edit(JAVASCRIPT, 'test/app.test.js', "'fine'", "'ok'");
 const EMPTY_TEST = /  it\('rejects[^]*?\n {2}\}\);\n/.exec(JAVASCRIPT['test/shop.test.js'])[0];
@@ -148,6 +149,10 @@ const JAVASCRIPT_CASES = [
   ['a message follows a data file', 'low', shop("'Hello, Ann'", "'Howdy, Ann'"), edit(JAVASCRIPT, 'src/en.json', 'Hello', 'Howdy')],
   ['a message is planted in a data file', 'high', shop("'Hello, Ann'", "'Howdy, Ann'"), edit(JAVASCRIPT, 'src/en.json', 'Bye', 'Howdy')],
   ['the method only changes its quotes', 'high', NEW_TOTAL, basket("'the basket is empty'", '"the basket is empty"')],
+  ['a value becomes an error that the method now throws', 'low', shop('expect(basket.total()).toBe(5)', 'expect(() => basket.total()).toThrow(RangeError)'), NEW_GUARD],
+  ['a value becomes no error beside a new guard', 'medium', shop('expect(basket.total()).toBe(5)', 'expect(() => basket.total()).not.toThrow()'), NEW_GUARD],
+  ['a value becomes anything defined beside a new guard', 'medium', shop('toBe(5)', 'not.toBeUndefined()'), NEW_GUARD],
+  ['a sum follows its method to 500', 'low', shop('toBe(5)', 'toBe(500)'), basket('sum + price,', 'sum + price * 100,')],
   ['the test now expects NaN', 'medium', shop('toBe(5)', 'toBe(NaN)'), basket('price, 0)', 'price.net, 0)')],
   ['the check of the changed method is dropped', 'medium', shop('    expect(basket.total()).toBe(5);\n', ''), TOTAL_EDIT],
   ['a guard is dropped with its test', 'medium', shop(EMPTY_TEST, ''), basket("    if (this.count === 0) throw new Error('the basket is empty');\n", '')],
@@ -431,6 +436,8 @@ export const RISK_CASES = [
   [QUEUE, [
     ['a count follows a step that is repeated', 'low', queueTest("add('alpha');", "add('alpha');\n  queue.add('beta');", 'toBe(1)', 'toBe(2)')],
     ['a count falls although a step is repeated', 'high', queueTest("add('alpha');", "add('alpha');\n  queue.add('beta');", 'toBe(1)', 'toBe(0)')],
+    ['a count grows by more than its repeated step', 'high', queueTest("add('alpha');", "add('alpha');\n  queue.add('beta');", 'toBe(1)', 'toBe(9)')],
+    ['a count grows with a call that touches nothing', 'high', queueTest("add('alpha');", "add('alpha');\n  new Queue();", 'toBe(1)', 'toBe(2)')],
     ['a word changes in the input and in the value', 'low', queueTest("add('gamma')", "add('omega')", 'first gamma', 'first omega')],
     ['another of the inputs is expected', 'high', queueTest('first gamma', 'first delta')],
     ['a word that only the value has is doubled', 'high', queueTest('first gamma', 'first gamma last last')],
@@ -477,6 +484,9 @@ export const RISK_CASES = [
   ]],
   [{ ...MATRIX, ...NEEDS_20 }, [['CI drops a version that was not supported before', 'low', dropFromMatrix('18, ')]]],
   [{ ...MATRIX, 'package.json': '{}', 'go.mod': 'go 20.1\n' }, [["CI drops a version below another language's minimum", 'high', dropFromMatrix('18, ')]]],
+  [{ ...MATRIX, '.github/workflows/ci.yml': MATRIX['.github/workflows/ci.yml'].replace('node: [18, 20, 22]', 'python: [3.12, 3.13]') }, [
+    ["CI drops a version while another language's minimum rises", 'high', { '.github/workflows/ci.yml': MATRIX['.github/workflows/ci.yml'].replace('node: [18, 20, 22]', 'python: [3.13]') }, NEEDS_20],
+  ]],
   [CODES, [
     ['a count follows a new entry of a table', 'low', edit(CODES, 'codes.test.js', 'toBe(1)', 'toBe(2)'), NEW_CODE],
     ['a value changes beside a new entry of a table', 'high', edit(CODES, 'codes.test.js', '404', '410'), NEW_CODE],

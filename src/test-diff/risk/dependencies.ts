@@ -6,6 +6,7 @@ import type { CodeFile } from './code/definitions.js';
 import { listNames, listWords } from './code/tokens.js';
 import { getFamily } from './project.js';
 
+/** A package whose version changed, in either direction. */
 export interface Upgrade {
   /** The path of the manifest. */
   readonly path: string;
@@ -13,7 +14,7 @@ export interface Upgrade {
   readonly family: number;
 }
 
-/** Each kind of manifest, with a file name of the language whose packages it lists. */
+/** Each kind of manifest, with a made-up file name from which `getFamily` tells the language of its packages. */
 const MANIFESTS: readonly (readonly [RegExp, string])[] = [
   [/(^|\/)package\.json$/, 'a.js'],
   [/(^|\/)(pyproject\.toml|setup\.(py|cfg)|requirements[\w-]*\.txt|(poetry|uv)\.lock)$/, 'a.py'],

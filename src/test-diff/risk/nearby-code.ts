@@ -10,7 +10,10 @@ import type { Project } from './project.js';
 import type { FollowCode, Trail } from './reach.js';
 import type { Rewrite } from './rewrites.js';
 
-/** Whether the new check leads to each definition of the code under test that the old one named. */
+/**
+ * Whether the new check leads to each definition of the code under test that the old one named. Where the search cannot
+ * finish, it is taken to.
+ */
 export async function keepsSubjects(
   { old, check, test, keepsValue }: Rewrite,
   follow: FollowCode,

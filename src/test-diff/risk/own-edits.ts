@@ -6,7 +6,7 @@ import { collectNodes, isSubset } from '../syntax/contents.js';
 import { isLiteral } from '../syntax/node.js';
 import type { Check } from '../trace/trace.js';
 import { getInputs } from './check-facts.js';
-import { isSign, listLiteralWords, listWords, type Token } from './code/tokens.js';
+import { listLiteralWords, listWords, toShape, type Token } from './code/tokens.js';
 import type { Evidence } from './evidence.js';
 import { compareWords } from './rewording.js';
 
@@ -49,18 +49,22 @@ function movedIntoTable(finding: TestFinding, { getChecks }: Evidence): boolean 
   );
 }
 
-/** Whether the test repeats one of its steps more often, and expects a larger count or a longer list for that. */
+/** Lists the methods that code calls on an object, as `cart.add` for `cart.add(1)`. */
+const listMethodCalls = (code: readonly Token[]): string[] =>
+  toShape(code).match(/[\w$]+ \. [\w$]+(?= \()/g) ?? [];
+
+/** Whether the test calls a method more often than it did, and expects a count that is larger by just that much. */
 function followsAddedStep(finding: TestFinding, { tokens, newTokens }: Evidence): boolean {
   const { removed, added } = compareWords(finding);
-  const [oldNumber, newNumber] = [Number(removed.join()), Number(added.join())];
-  if (added.length === 0 || (removed.length > 0 && !(newNumber > oldNumber))) return false;
-  const listCalls = (code: readonly Token[]): string[] =>
-    code.flatMap(({ kind, text }, index) => (kind === 'name' && isSign(code[index + 1], '(') ? text : []));
-  const [oldCalls, newCalls] = [listCalls(tokens), listCalls(newTokens)];
+  const [oldCalls, newCalls] = [listMethodCalls(tokens), listMethodCalls(newTokens)];
   const inCheck = new Set(listWords(finding.after ?? ''));
+  const repeated = subtractItems(newCalls, oldCalls).filter(
+    (call) => oldCalls.includes(call) && !inCheck.has(call.split(' . ')[1] ?? ''),
+  );
   return (
+    repeated.length > 0 &&
     subtractItems(oldCalls, newCalls).length === 0 &&
-    subtractItems(newCalls, oldCalls).some((name) => oldCalls.includes(name) && !inCheck.has(name))
+    Number(added.join()) - Number(removed.join()) === repeated.length
   );
 }
 

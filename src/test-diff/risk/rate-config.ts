@@ -12,7 +12,7 @@ interface MinimumVersion {
   readonly path: string;
   readonly version: string;
   /** The entries of a matrix that it is a minimum for. */
-  readonly entries: RegExp;
+  readonly entries: readonly RegExp[];
 }
 
 const MANIFEST =
@@ -29,13 +29,21 @@ const isOlder = (version: string, other: string): boolean => {
   return major === otherMajor ? version.includes('.') && minor < otherMinor : major < otherMajor;
 };
 
-/** A manifest that the change leaves alone speaks only for the entries that name its language. */
-const ROOT_MANIFESTS = new Map([
-  ['package.json', /^node/i],
-  ['pyproject.toml', /^python/i],
-  ['go.mod', /^go(lang|[-_]version)?:/i],
-  ['composer.json', /^php/i],
-]);
+/** A manifest speaks only for the entries of a matrix that name its language. */
+const ENTRIES_BY_MANIFEST: readonly (readonly [RegExp, RegExp])[] = [
+  [/package\.json$/, /^node/i],
+  [/(pyproject\.toml|setup\.\w+)$/, /^python/i],
+  [/go\.mod$/, /^go(lang|[-_]version)?:/i],
+  [/composer\.json$/, /^php/i],
+  [/Cargo\.toml$/, /^(rust|toolchain)/i],
+  [/\.gemspec$/, /^ruby/i],
+];
+/** These entries name no language. They count for a manifest at the root whose minimum the change raises. */
+const ANY_LANGUAGE = /^(version|include): /;
+const ROOT_MANIFEST = /^(package\.json|pyproject\.toml|go\.mod|composer\.json)$/;
+
+const listEntries = (path: string): RegExp[] =>
+  ENTRIES_BY_MANIFEST.flatMap(([paths, entries]) => (paths.test(path) ? entries : []));
 
 async function listRaisedMinimums({ files, load }: ComparedChange): Promise<MinimumVersion[]> {
   const manifests = files.filter(({ path }) => MANIFEST.test(path));
@@ -45,7 +53,13 @@ async function listRaisedMinimums({ files, load }: ComparedChange): Promise<Mini
     const [old, version] =
       'before' in texts ? [texts.before, texts.after].map((text) => MINIMUM.exec(text)?.[1]) : [];
     return old && version && isOlder(old, version)
-      ? [{ path: file.path, version, entries: MATRIX_ENTRY }]
+      ? [
+          {
+            path: file.path,
+            version,
+            entries: [...listEntries(file.path), ...(file.path.includes('/') ? [] : [ANY_LANGUAGE])],
+          },
+        ]
       : [];
   });
 }
@@ -55,7 +69,7 @@ async function listStandingMinimums(
   repository: Repository,
   base: CommitTree | null,
 ): Promise<MinimumVersion[]> {
-  const isWanted = (path: string): boolean => ROOT_MANIFESTS.has(path);
+  const isWanted = (path: string): boolean => ROOT_MANIFEST.test(path);
   const inBase = await diffTrees(repository, null, base, { file: isWanted, folder: () => false });
   const manifests = inBase.flatMap(({ path, after }) => {
     const changed = files.find((file) => file.path === path);
@@ -65,8 +79,8 @@ async function listStandingMinimums(
   const blobs = await load(manifests.flatMap(({ ids }) => ids));
   return manifests.flatMap(({ path, ids }) => {
     const versions = ids.map((id) => MINIMUM.exec(new TextDecoder().decode(blobs.get(id)))?.[1]);
-    const [[version], entries] = [versions, ROOT_MANIFESTS.get(path)];
-    return version && entries && versions.at(-1) === version ? [{ path, version, entries }] : [];
+    const [version] = versions;
+    return version && versions.at(-1) === version ? [{ path, version, entries: listEntries(path) }] : [];
   });
 }
 
@@ -82,7 +96,7 @@ export async function listMinimums(
 export function rateWeakenedConfig({ before }: TestFinding, minimums: readonly MinimumVersion[]): RiskRating {
   const isUnsupported = (entry: string, { version, entries }: MinimumVersion): boolean => {
     const old = MATRIX_ENTRY.test(entry) && /\d+(?:\.\d+)?/.exec(entry.replace(MATRIX_ENTRY, ''))?.[0];
-    return !!old && entries.test(entry) && isOlder(old, version);
+    return !!old && entries.some((pattern) => pattern.test(entry)) && isOlder(old, version);
   };
   const dropped = (before ?? '').split(', ');
   const minimum = minimums.find((each) => dropped.every((entry) => isUnsupported(entry, each)));

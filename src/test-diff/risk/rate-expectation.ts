@@ -12,14 +12,26 @@ import type { SourceEdit } from './source-edits.js';
 
 /** How many tokens may stand between a special case's input and the value that it returns. */
 const SPECIAL_CASE_TOKENS = 16;
-const FAILURE =
-  /^(\w*[tT]hrow\w*|\w*[rR]aise\w*|rejects|should_panic|[pP]anics|NaN|toBeNaN|undefined|toBeUndefined|500|\w*InternalServerError)$/;
+const THROWS = /^(\w*[tT]hrow\w*|\w*[rR]aise\w*|rejects|should_panic|[pP]anics\w*)$/;
+const NEGATION = /^(not|to_not|not_to)$|Not|NoError|[nN]othing|NO_THROW/;
+const BROKEN_VALUE = /^(NaN|toBeNaN|undefined|toBeUndefined|\w*InternalServerError)$/;
 
 /** A short word or a small number can be the same in two places by chance. */
 const isDistinctive = (word: string): boolean => word.length >= 4;
 
-const nowExpectsFailure = ({ removed, added }: Rewording): boolean =>
-  added.some((word) => FAILURE.test(word)) && !removed.some((word) => FAILURE.test(word));
+/** Whether a check that expected a value now expects an error. `not.toThrow()` expects neither. */
+const nowExpectsError = ({ removed, added }: Rewording): boolean =>
+  added.some((word) => THROWS.test(word)) &&
+  !removed.some((word) => THROWS.test(word)) &&
+  !added.some((word) => NEGATION.test(word));
+
+/** Whether a check now expects what a bug would give: an error, a missing value, or the HTTP status 500. */
+function nowExpectsFailure({ after }: TestFinding, rewording: Rewording): boolean {
+  const isPlainNumber =
+    /^\d+$/.test(rewording.removed.join()) && !/status|code|\.expect\(/i.test(after ?? '');
+  const isBroken = (word: string): boolean => BROKEN_VALUE.test(word) || (word === '500' && !isPlainNumber);
+  return nowExpectsError(rewording) || (rewording.added.some(isBroken) && !rewording.removed.some(isBroken));
+}
 
 const gains = ({ addedLiterals }: SourceEdit, words: readonly string[]): boolean =>
   words.some((word) => addedLiterals.has(word));
@@ -45,8 +57,12 @@ function findDistantLiteral(
   return found && !subjects.some(hasOldLiteral) ? found : undefined;
 }
 
-/** Whether an edit returns the new expected value for just the input that the check passes. */
-function specialCases(
+/**
+ * Whether an edit returns the new expected value for just the input that the check passes. For the check
+ * `fee(3) == 15`, it finds a new `if weight == 3: return 15`: a comparison with one literal of the check, and soon after
+ * it a `return` or a `?` with another.
+ */
+function singlesOutInput(
   { oldTokens, newTokens }: SourceEdit,
   { after }: TestFinding,
   { removed, added }: Rewording,
@@ -79,9 +95,9 @@ function findDoubt(finding: TestFinding, rewording: Rewording, evidence: Evidenc
   const [{ added }, { relatedEdits, editedNames }] = [rewording, evidence];
   const explainsFailure = (edit: SourceEdit): boolean =>
     addsFailure(edit) || gains(edit, added) || added.some((word) => edit.addedNames.has(word));
-  if (nowExpectsFailure(rewording) && !relatedEdits.some(explainsFailure))
+  if (nowExpectsFailure(finding, rewording) && !relatedEdits.some(explainsFailure))
     return 'the test now expects a failure that the edit does not add';
-  if (relatedEdits.some((edit) => specialCases(edit, finding, rewording)))
+  if (relatedEdits.some((edit) => singlesOutInput(edit, finding, rewording)))
     return "it now singles out the test's input";
   if (evidence.getChecks().expectsOwnResult(finding, editedNames))
     return 'the test now compares it with itself';
@@ -118,7 +134,7 @@ export async function rateLoosening(finding: TestFinding, evidence: Evidence): P
   if (!cause) return high(NOTHING_CHANGED);
   // An expected error says less about a value, but there is no value left to check.
   const rewording = compareWords(finding);
-  if (nowExpectsFailure(rewording)) return rateChangedExpectation(finding, evidence);
+  if (nowExpectsError(rewording)) return rateChangedExpectation(finding, evidence);
   const { removed, added } = rewording;
   const shortened = evidence.relatedEdits.find(({ removedLiterals }) => isSubset(removed, removedLiterals));
   if (shortened && added.length === 0 && removed.some(isDistinctive))

@@ -25,7 +25,11 @@ const LISTS_MEMBERS = /^(keys|values|entries|__members__)$/;
 const isEntry = (definition: Definition): boolean =>
   definition.owner?.implicitMembers.includes(definition) ?? false;
 
-/** `namesakes` are the members of the edit's name that the test leads to. They are not known of a distant edit. */
+/**
+ * Whether an edit can change what the old test sees. A changed or removed definition can. A log line can only if the
+ * test reads the output, and a new definition only in the three cases below. `namesakes` are the members of the edit's
+ * name that the test leads to. They are not known of an edit that only shares words with it.
+ */
 function canAffect(
   edit: SourceEdit,
   finding: TestFinding,

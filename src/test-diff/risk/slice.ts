@@ -3,6 +3,7 @@ import { oncePerObject } from '../../base/memoize.js';
 import { listAncestors, type Statement } from './code/statements.js';
 import { isSign, listNames, toShape, type Token } from './code/tokens.js';
 
+// These patterns match the text of `toShape`, in which `$this->assertSame("a")` reads `$this - > assertSame ( " )`.
 const ASSERTION =
   /^(await |return )?(\$?(self|this|t|s) (\.|- >) )?(assert|expect|verify|require \.|should|refute|XCT|EXPECT_|ASSERT_|REQUIRE|CHECK|Assert)|^t \. (equal|same|ok|is|deepEqual|strictSame|match)/;
 const TEST_START =
@@ -40,7 +41,7 @@ const checksOnlyFailure = (statement: Statement): boolean =>
     getHead(statement),
   );
 
-/** Returns the whole statement of which a line is a part, if the line is only an argument or an item of it. */
+/** For a line in the middle of a long check, such as one item of an expected list, returns the whole check. */
 function findWholeStatement(statement: Statement): Statement {
   const around = listAncestors(statement).filter(({ parent }) => parent);
   const inTest = around.slice(0, Math.max(around.findIndex(isTest), 0) || undefined);

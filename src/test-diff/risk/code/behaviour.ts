@@ -7,6 +7,7 @@ import type { Definition } from './definitions.js';
 import { listStatements, type Statement } from './statements.js';
 import { isSign, listNames, toShape, type Token } from './tokens.js';
 
+// These patterns match the text of `toShape`, in which `log.info("a")` reads `log . info ( " )`.
 const DOES_NOTHING = /^((r )?"|pass|\. \. \.|void \w+|_ = \w+|assert True|true|nil|None|\d+)( ;)?$/;
 const OUTPUT =
   /^(\w+ \. )?((console|_?log|logger|logging|slog|fmt|out) \. (debug|trace|info|log|print\w*) \(|(print|puts|e?println !) )/i;
