@@ -4,6 +4,7 @@
  * Parquet would be slower than JSON Lines.
  */
 import type { ParquetParsers, SchemaElement, SchemaTree, TimeUnit } from 'hyparquet';
+import { memoize } from '../../base/memoize.js';
 import {
   createTimeConverter,
   createTimeParsers,
@@ -22,9 +23,13 @@ export interface ColumnDecoder {
   readonly openRowGroup: (values: ArrayLike<unknown>) => GetCell;
 }
 
+/** A larger page is not turned into one text, so that it does not take twice its memory. */
+const MAX_PAGE_TEXT_BYTES = 16 * 1024 ** 2;
+
 /** Where each text of a row group is: the index of its unpacked page, and its start and end there. */
 class TextIndex {
   readonly #pages: Buffer[] = [];
+  readonly #getPageText = memoize((page: Buffer) => page.toString('latin1'));
   #places = new Uint32Array(3 * 1024);
   #lastPage: ArrayBufferLike | undefined;
   count = 0;
@@ -45,8 +50,13 @@ class TextIndex {
   }
 
   decode(number: number): string | undefined {
-    const [places, at] = [this.#places, 3 * number];
-    return this.#pages[places[at] ?? 0]?.toString(undefined, places[at + 1], places[at + 2]);
+    const at = 3 * number;
+    const page = this.#pages[this.#places[at] ?? 0];
+    const start = this.#places[at + 1];
+    const end = this.#places[at + 2];
+    // Most texts are ASCII, and taking one from the text of its page is several times faster than decoding it.
+    const text = page && page.length <= MAX_PAGE_TEXT_BYTES && this.#getPageText(page).slice(start, end);
+    return text && !/[\x80-\xff]/.test(text) ? text : page?.toString('utf8', start, end);
   }
 }
 

@@ -132,8 +132,10 @@ async function* readRowGroups(
 }
 
 function visitRows({ firstRow, rowCount, columns }: RowGroup, visit: VisitRecord): void {
+  // Copying an object that already has its keys is faster than adding them to an empty one.
+  const template = Object.fromEntries(columns.map(({ name }) => [name, null]));
   for (let row = 0; row < rowCount; row++) {
-    const record: Record<string, unknown> = {};
+    const record: Record<string, unknown> = { ...template };
     for (const { name, getCell } of columns) record[name] = getCell(row);
     visit(record, firstRow + row);
   }
