@@ -12,7 +12,8 @@ const url = new URL('../dist/cli/main.js', import.meta.url);
 const script = new Script(readFileSync(url, 'utf8'), { filename: 'recount' });
 const dir = mkdtempSync(join(tmpdir(), 'recount-build-'));
 const ledger = join(dir, 'attempts.jsonl');
-writeFileSync(ledger, '{"task":"a","started_at":"2026-01-01T00:00:00Z","progress":true}\n');
+const times = { started_at: '2026-01-01T00:00:00Z', ended_at: '2026-01-01T01:00:00Z' };
+writeFileSync(ledger, `${JSON.stringify({ task: 'a', ...times, progress: true, cost_usd: 1 })}\n`.repeat(2));
 
 process.on('exit', () => {
   rmSync(dir, { recursive: true });
