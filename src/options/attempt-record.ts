@@ -1,7 +1,6 @@
 /** The options of `recount record attempt`. */
 import * as z from 'zod';
-import { COMMIT_ID } from '../model/attempts/attempt-record.js';
-import { ROLES } from '../model/attempts/attempt.js';
+import { COMMIT_ID, ROLES } from '../model/attempts/attempt.js';
 import { amount, text, trimmedText, wholeNumber } from './fields.js';
 import { forceOption } from './output.js';
 import { readingOptions } from './reading.js';

@@ -3,7 +3,8 @@
  * 24 stalled tasks, 54 wasted attempts, a longest streak of 11, and 16 avoidable attempts. The team's data is
  * private, so the streaks here are made up to fit those figures.
  */
-import { ATTEMPT_FORMAT, type AttemptRecord } from '../../model/attempts/attempt-record.js';
+import type { AttemptRecord } from '../../model/attempts/attempt-record.js';
+import { ATTEMPT_FORMAT } from '../../model/attempts/attempt.js';
 import { formatIsoTime } from '../../base/calendar.js';
 import { sortedBy } from '../../base/order.js';
 import { createRandom, times } from './random.js';

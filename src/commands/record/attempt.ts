@@ -1,5 +1,6 @@
 /** `recount record attempt`: adds one attempt to a ledger. */
-import { ATTEMPT_FORMAT, attemptSchema, type AttemptRecord } from '../../model/attempts/attempt-record.js';
+import { attemptSchema, type AttemptRecord } from '../../model/attempts/attempt-record.js';
+import { ATTEMPT_FORMAT } from '../../model/attempts/attempt.js';
 import { formatIsoTime } from '../../base/calendar.js';
 import { recordAttemptOptions, type RecordAttemptOptions } from '../../options/attempt-record.js';
 import { invalidOption, parseOptions } from '../../options/parse.js';

@@ -6,7 +6,7 @@ import { ATTEMPT_FIELDS } from '../../inputs/attempts/ledger.js';
 import { normalizeName, type FieldNames, type Fields } from '../../inputs/files/field-names.js';
 import { ITERATION_FIELDS } from '../../inputs/loops/ledger.js';
 import { LINE_FIELDS } from '../../inputs/runs/report-line.js';
-import { ATTEMPT_FORMAT } from '../../model/attempts/attempt-record.js';
+import { ATTEMPT_FORMAT } from '../../model/attempts/attempt.js';
 import { ITERATION_FORMAT } from '../../model/loops/iteration-record.js';
 import type { LedgerKind } from '../../writing/append.js';
 

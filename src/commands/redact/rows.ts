@@ -3,7 +3,7 @@ import { createMarkIndex } from '../../rules/identity/mark-index.js';
 import { findPullRequestMarks, NAMES_MODEL, NAMES_RUN } from '../../rules/identity/marks.js';
 import { leavesTrunk } from '../../cutoff/late-merges.js';
 import { KEYLESS } from '../../inputs/prs/rows/identity.js';
-import { COMMIT_ID } from '../../model/attempts/attempt-record.js';
+import { COMMIT_ID } from '../../model/attempts/attempt.js';
 import { listClosedIssues } from '../../model/prs/closed-issues.js';
 import type { ExportedPullRequest } from '../../model/prs/pull-request.js';
 import type { RedactSettings } from './options.js';

@@ -4,8 +4,14 @@
  */
 import { invalid } from '../../base/errors.js';
 import { groupedBy, sortedBy } from '../../base/order.js';
-import { ATTEMPT_FORMAT, COMMIT_ID, type attemptSchema } from '../../model/attempts/attempt-record.js';
-import { ROLES, internSigns, type RecordedAttempt } from '../../model/attempts/attempt.js';
+import type { attemptSchema } from '../../model/attempts/attempt-record.js';
+import {
+  ATTEMPT_FORMAT,
+  COMMIT_ID,
+  ROLES,
+  internSigns,
+  type RecordedAttempt,
+} from '../../model/attempts/attempt.js';
 import { fieldError, isBlank, parseCount, parseYesNo } from '../files/cell-values.js';
 import type { FieldNames, Fields } from '../files/field-names.js';
 import { createOptionalField, invalidValue, oneOf, optional, optionalText } from '../files/fields.js';

@@ -3,7 +3,7 @@
  * iteration.
  */
 import * as z from 'zod';
-import { COMMIT_ID } from '../../model/attempts/attempt-record.js';
+import { COMMIT_ID } from '../../model/attempts/attempt.js';
 import type { Direction } from '../../model/loops/iteration.js';
 import { count, optional, optionalText } from '../files/fields.js';
 import { defineRecord, parseRecord } from '../files/record-schema.js';

@@ -9,7 +9,7 @@ import { listCommitsBetween } from '../../git/ancestry.js';
 import type { Change } from '../../git/change.js';
 import type { Repository } from '../../git/repository.js';
 import { diffPairs, type CommitPair, type DiffOptions } from '../../git/tree-diff.js';
-import { COMMIT_ID } from '../../model/attempts/attempt-record.js';
+import { COMMIT_ID } from '../../model/attempts/attempt.js';
 import { createCommitFinder, type Commit, type History } from '../../model/git/commit.js';
 
 /** How many commits after a failed one are searched for its rollback. */

@@ -3,7 +3,7 @@
  * metric, and a status. The rows have no numbers, so their order gives them.
  */
 import { invalid } from '../../base/errors.js';
-import { COMMIT_ID } from '../../model/attempts/attempt-record.js';
+import { COMMIT_ID } from '../../model/attempts/attempt.js';
 import { normalizeName } from '../files/field-names.js';
 import { optional, optionalText } from '../files/fields.js';
 import type { InputFile } from '../files/input-file.js';

@@ -1,10 +1,6 @@
 /** The stored format of an attempt, from which its JSON Schema is generated. */
 import * as z from 'zod';
-import { ROLES } from './attempt.js';
-
-export const ATTEMPT_FORMAT = 'recount.attempt/1';
-
-export const COMMIT_ID = /^[0-9a-fA-F]{4,64}$/;
+import { ATTEMPT_FORMAT, COMMIT_ID, ROLES } from './attempt.js';
 
 /** One line of a ledger of attempts, as recount writes it. The reader also accepts other spellings. */
 export const attemptSchema = z

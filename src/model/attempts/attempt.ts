@@ -4,6 +4,10 @@
  */
 import type { Admitted, Instant } from '../../base/time.js';
 
+export const ATTEMPT_FORMAT = 'recount.attempt/1';
+
+export const COMMIT_ID = /^[0-9a-fA-F]{4,64}$/;
+
 export const ROLES = ['worker', 'auditor', 'human'] as const;
 export type Role = (typeof ROLES)[number];
 

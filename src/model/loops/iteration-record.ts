@@ -3,7 +3,7 @@
  * generated.
  */
 import * as z from 'zod';
-import { COMMIT_ID } from '../attempts/attempt-record.js';
+import { COMMIT_ID } from '../attempts/attempt.js';
 import { ITERATION_ACTIONS, DIRECTIONS, GATE_RESULTS, PATTERN_NAMES } from './iteration.js';
 
 export const ITERATION_FORMAT = 'recount.iteration/1';
