@@ -49,6 +49,9 @@ export function toJsonValue(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(toJsonValue);
   if (!isStruct(value)) return null;
   // It is changed in place, because copying every struct makes a large file a tenth slower to read.
-  for (const key in value) if (typeof value[key] !== 'string') value[key] = toJsonValue(value[key]);
+  for (const key in value) {
+    const converted = toJsonValue(value[key]);
+    if (converted !== value[key]) value[key] = converted;
+  }
   return value;
 }

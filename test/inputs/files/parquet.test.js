@@ -37,6 +37,12 @@ it('reads every row group, and only the columns that are needed', async () => {
     expect(await readRecords(content, { selectColumns: () => ['n'] })).toEqual(expected);
 });
 
+it('reads any text, among ASCII ones', async () => {
+  const texts = ['plain', '', 'café', '日本語 👩', 'x'.repeat(200), 'last'];
+  const bytes = await toParquet(`FROM unnest([${texts.map((text) => `'${text}'`).join()}]) t(text)`);
+  expect(await readRecords(bytes)).toEqual(texts.map((text, at) => [at + 1, { text }]));
+});
+
 it('keeps every digit of a large id, and takes NaN for no value', async () => {
   const bytes = await toParquet("SELECT 9007199254740993 AS id, 'NaN'::DOUBLE AS cost");
   expect(await readRecords(bytes)).toEqual([[1, { id: '9007199254740993', cost: null }]]);
