@@ -196,13 +196,11 @@ export function createProjectOpener(isTestFile: (path: string) => boolean): Open
     return {
       listVisible,
       listPrograms: (words) =>
-        paths.filter((path) =>
-          words.some(
-            (word) =>
-              `/${path}`.endsWith(`/${word}/__main__.py`) ||
-              (/\w[./]\w/.test(word) && `/${path}`.endsWith(`/${word}`)),
-          ),
-        ),
+        [...new Set(words)].flatMap((word) => {
+          const ending = /\w[./]\w/.test(word) ? `/${word}` : `/${word}/__main__.py`;
+          const namesakes = byName.get(simplifyName(getModuleName(ending))) ?? [];
+          return namesakes.map(({ path }) => path).filter((path) => `/${path}`.endsWith(ending));
+        }),
       listFolder: (folder) => byFolder.get(folder)?.map(({ path }) => path) ?? [],
       read: async (wanted) =>
         (await readCode(wanted.flatMap(listVersions))).filter((file) => file !== undefined),

@@ -1,5 +1,5 @@
 /** Works out which definitions a file can use. It reads the files of a project as they come into sight. */
-import { memoize } from '../../base/memoize.js';
+import { memoize, oncePerObject } from '../../base/memoize.js';
 import { appendTo } from '../../base/order.js';
 import {
   getModuleName,
@@ -29,8 +29,10 @@ const CALLED_BY = new Map(
   }),
 );
 
-const passesOnImports = ({ path, imports }: CodeFile): boolean =>
-  isIndexFile(path) || imports.some(([first]) => first?.text === 'export');
+const passesOnImports = oncePerObject(
+  ({ path, imports }: CodeFile): boolean =>
+    isIndexFile(path) || imports.some(([first]) => first?.text === 'export'),
+);
 
 /** What one file can use. */
 interface Sight {
