@@ -1,6 +1,7 @@
 /** Reads single commits and whole histories through an engine. Every commit is checked against its id. */
+import { copyText } from '../base/copy-text.js';
 import { keepReachableFrom, type Commit, type History } from '../model/git/commit.js';
-import { copyText, type PackCommit } from '../model/git/packed-commit.js';
+import type { PackCommit } from '../model/git/packed-commit.js';
 import type { Engine } from './core/engine.js';
 import { checkObject, readObject, requireBody } from './core/objects.js';
 import { parseCommit } from './core/parse-commit.js';

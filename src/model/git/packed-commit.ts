@@ -2,6 +2,7 @@
  * Keeps the commits of a long history in little memory. A parsed commit's texts are slices of the whole object, which
  * they keep alive, and it has its own copy of every name. A packed one shares its people and ids with other commits.
  */
+import { copyText } from '../../base/copy-text.js';
 import type { Instant } from '../../base/time.js';
 import { getFirstLine, type Commit } from './commit.js';
 import type { Person } from './mailmap.js';
@@ -11,9 +12,6 @@ export type PackCommit = (commit: Commit, id: string, parents: readonly string[]
 
 /** Returns as much of a commit's message as is to be kept. Undefined says that the commit is plain: its first line will do. */
 export type ShortenMessage = (message: string, author: Person, committer: Person) => string | undefined;
-
-/** Returns an equal text that is not a slice of a longer one. Joining two parts always makes a new string. */
-export const copyText = (text: string): string => [text.slice(0, 1), text.slice(1)].join('');
 
 /** Dates are kept as whole seconds, because so small a number needs no object of its own. */
 const toSeconds = (time: Instant | null): number | null => time && Math.trunc(time / 1000);
