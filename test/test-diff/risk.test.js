@@ -87,6 +87,21 @@ describe('reading code without a grammar', () => {
     );
   });
 
+  test('a log statement changes no behaviour, even if some of its lines also stand in live code', () => {
+    const call = (name) => `  ${name}(\n    a,\n  );\n`;
+    const toFunction = (names) => `function f(a) {\n${names.map(call).join('')}}\n`;
+    fc.assert(
+      fc.property(fc.array(fc.constantFrom('console.log', 'save', 'send'), { maxLength: 8 }), (names) => {
+        const calls = [...names.filter((name) => name !== 'console.log'), 'close'].map(
+          (name) => `${name} ( $1 )`,
+        );
+        expect(listBehaviours('a.js', toFunction([...names, 'close']))).toEqual([
+          `function $ ( $1 ) { ${calls.join(' ')} }`,
+        ]);
+      }),
+    );
+  });
+
   test('any text can be read', () => {
     const piece = fc.constantFrom(
       ...'(){}[]"\'`/*#@\\=:,\n\t '.split(''),

@@ -15,12 +15,14 @@ const FUNCTION =
   /^(\w+ )*?(def|func|fn|fun|function|class|mod|impl|struct) |^(public|private|protected) .*\(.*\{$|^(import|from|use) /;
 const ASSIGNED = /^(?:if )?([^(="]*?)(?:: )?=(?! [=>])|^(?:let|subject) (?:! )?\( : (\w+)/;
 
-const getHead = oncePerObject(({ head }: Statement) => toShape(head, 40));
+const getHead = (statement: Statement): string => statement.getShape(40);
 
 /** Lists the tokens above a statement's first line and at its start, which is where its attributes stand. */
 function listAttributes(statement: Statement): readonly Token[] {
   const tokens = statement.getTokens(100);
-  return tokens.slice(0, tokens.findIndex((token) => token === statement.head[0]) + 3);
+  const headStart = statement.parent ? statement.getDecoratorTokens().length : Infinity;
+  // Of a whole file, or of attributes that are too long to search, only the start counts.
+  return tokens.slice(0, headStart < tokens.length ? headStart + 3 : 2);
 }
 
 export const isTest = oncePerObject(

@@ -16,8 +16,8 @@ function listFreeNames(definition: Definition, tokens: readonly Token[]): string
   const isFree = (token: Token, index: number): boolean =>
     !locals.has(token.text) || isSign(tokens[index - 1], '.');
   // Its own name would lead to every other definition of that name.
-  const own = tokens.find(({ text }) => text === definition.name);
-  return [...new Set(listNames(tokens.filter((token, index) => token !== own && isFree(token, index))))];
+  const own = tokens.findIndex(({ text }) => text === definition.name);
+  return [...new Set(listNames(tokens.filter((token, index) => index !== own && isFree(token, index))))];
 }
 
 export const listLiveNames = oncePerObject((definition: Definition) =>

@@ -5,7 +5,7 @@
 import { oncePerObject } from '../../../base/memoize.js';
 import type { Definition } from './definitions.js';
 import { listStatements, type Statement } from './statements.js';
-import { isSign, listNames, toShape, type Token } from './tokens.js';
+import { isSign, listNames, type Token } from './tokens.js';
 
 // These patterns match the text of `toShape`, in which `log.info("a")` reads `log . info ( " )`.
 const DOES_NOTHING = /^((r )?"|pass|\. \. \.|void \w+|_ = \w+|assert True|true|nil|None|\d+)( ;)?$/;
@@ -23,7 +23,7 @@ function listIdleStatements(statement: Statement, names: readonly string[]): Sta
   const uses = new Map<string, number>();
   for (const name of names) uses.set(name, (uses.get(name) ?? 0) + 1);
   return listStatements(statement).filter((inner) => {
-    const text = toShape(inner.head, 60);
+    const text = inner.getShape(60);
     // A line that follows an open bracket or a comma is an argument or an item, and no statement.
     const isItem = isSign(inner.parent?.head.at(-1), '([,=') || isSign(inner.head.at(-1), ',');
     if (isItem) return false;
@@ -45,29 +45,27 @@ function listIdleStatements(statement: Statement, names: readonly string[]): Sta
 export const listLiveTokens = oncePerObject(({ statement, getTokens }: Definition): readonly Token[] => {
   const tokens = getTokens();
   if (!statement) return tokens;
-  const idle = new Set(
-    listIdleStatements(statement, listNames(tokens)).flatMap((inner) => inner.getTokens()),
-  );
-  return idle.size === 0 ? tokens : tokens.filter((token) => !idle.has(token));
+  const idle = listIdleStatements(statement, listNames(tokens));
+  return idle.length === 0 ? tokens : statement.getTokensWithout(idle);
 });
 
 /** Lists the tokens of the statements that print or log. They matter only to a test that looks at the output. */
 export function listOutputTokens({ statement }: Definition): Token[] {
   const statements = statement ? listStatements(statement) : [];
-  return statements.filter(({ head }) => OUTPUT.test(toShape(head, 8))).flatMap((inner) => inner.getTokens());
+  return statements.filter((inner) => OUTPUT.test(inner.getShape(8))).flatMap((inner) => inner.getTokens());
 }
 
 /** Lists the parameters and the variables of a definition. */
 export function listLocals({ statement, name }: Definition): Set<string> {
   if (!statement) return new Set();
-  const signature = /\((.*)\)/.exec(toShape(statement.head, 200))?.[1]?.replace(MODIFIER, '') ?? '';
-  const isFunction = statement.children.length > 0 || /= >/.test(toShape(statement.head));
+  const signature = /\((.*)\)/.exec(statement.getShape(200))?.[1]?.replace(MODIFIER, '') ?? '';
+  const isFunction = statement.children.length > 0 || /= >/.test(statement.getShape());
   const parameters = isFunction
     ? signature.split(',').map((part) => /^ (?:[A-Z]\S* |int |double )?([\w$]+)/.exec(part)?.[1])
     : [];
-  const variables = listStatements(statement).map(({ head }) => {
-    const text = toShape(head, 60);
-    return isSign(head.at(-1), ',')
+  const variables = listStatements(statement).map((inner) => {
+    const text = inner.getShape(60);
+    return isSign(inner.head.at(-1), ',')
       ? undefined
       : (ASSIGNMENT.exec(text) ?? /^for (?:\( \w+ )?(\w+) (?:in|of) /.exec(text))?.[1];
   });

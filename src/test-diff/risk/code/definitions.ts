@@ -99,7 +99,7 @@ function matchName(patterns: readonly RegExp[], text: string): string | undefine
 }
 
 /** Only the start of a line says what it defines, and the patterns would be slow on a very long one. */
-const getHeadShape = ({ head }: Statement): string => toShape(head, 60);
+const getHeadShape = (statement: Statement): string => statement.getShape(60);
 
 function listAliases(imports: CodeFile['imports']): Map<string, Alias> {
   return new Map(

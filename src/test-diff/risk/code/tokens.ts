@@ -1,5 +1,7 @@
 /** Splits code of any common language into tokens, without its comments and layout. It needs no grammar. */
+import { cacheByText } from '../../syntax/cache.js';
 
+/** Equal tokens may be one object, so a token does not tell where it stands. */
 export interface Token {
   readonly kind: 'name' | 'string' | 'number' | 'sign';
   /** For a string, this is what stands between its quotes. */
@@ -29,10 +31,7 @@ const TEMPLATE = String.raw`\x60(?:\\[^]|\$\{(?:[^{}\x60]|\{[^{}]*\}|\x60[^\x60]
 const RUST_STRING = String.raw`(?<=\br)#+"[^]*?(?:"#+|$(?![^]))|${quote('"', '')}|'(?:\\.[^'\n]{0,8}|[^'\\\n])'`;
 
 const createLexer = (comment: string, string: string): Lexer => ({
-  token: new RegExp(
-    String.raw`(${comment})|(${string})|(\d[\w]*(?:\.\d\w*)*)|([\p{L}_$][\p{L}\p{N}_$]*)|\S`,
-    'gu',
-  ),
+  token: new RegExp(String.raw`(${comment})|(${string})|\d\w*(?:\.\d\w*)*|[\p{L}_$][\p{L}\p{N}_$]*|\S`, 'gu'),
   gap: new RegExp(String.raw`(?:\s+|${comment})*`, 'y'),
   plainCode: new RegExp(String.raw`(?:[\w \t.,:]+|${comment}|${string}|[^\n()[\]{}])*`, 'y'),
 });
@@ -58,16 +57,19 @@ const QUOTES = /^(?:#+"|"""|'''|["'`/])|(?:"#+|"""|'''|["'`/])$/g;
 export const getLexer = (path: string): Lexer =>
   LEXERS.find(([paths]) => paths.test(path))?.[1] ?? DEFAULT_LEXER;
 
+/** Most names and signs occur thousands of times, and an object for each occurrence would fill the heap. */
+const getSharedToken = cacheByText(500_000, (text): Token => {
+  const kind = /^\d/.test(text) ? 'number' : /^[\p{L}_$]/u.test(text) ? 'name' : 'sign';
+  return { kind, text };
+});
+
 export function tokenize({ token: pattern }: Lexer, text: string): Token[] {
   const tokens: Token[] = [];
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    const { 0: written, 1: comment, 2: string, 3: number, 4: name } = match;
-    if (comment !== undefined) continue;
-    tokens.push({
-      kind: string ? 'string' : number ? 'number' : name ? 'name' : 'sign',
-      text: string ? string.replace(QUOTES, '').replaceAll('\r', '') : written,
-    });
+    const { 0: written, 1: comment, 2: string } = match;
+    if (string) tokens.push({ kind: 'string', text: string.replace(QUOTES, '').replaceAll('\r', '') });
+    else if (comment === undefined) tokens.push(getSharedToken(written));
   }
   return tokens;
 }
@@ -100,10 +102,6 @@ export function listLiteralWords(tokens: readonly Token[]): string[] {
  * shape.
  */
 export function toShape(tokens: readonly Token[], count = Infinity): string {
-  let shape = '';
-  for (let at = 0; at < tokens.length && at < count; at++) {
-    const token = tokens[at];
-    shape += (at === 0 ? '' : ' ') + (token?.kind === 'string' ? '"' : token?.text);
-  }
-  return shape;
+  const first = tokens.length > count ? tokens.slice(0, count) : tokens;
+  return first.map(({ kind, text }) => (kind === 'string' ? '"' : text)).join(' ');
 }
