@@ -1,9 +1,8 @@
 /** Reads the project around a change: which files it has, what they define, and which of them can use each other. */
 import { posix } from 'node:path';
-import { group } from 'd3-array';
 import { LRUCache } from 'lru-cache';
 import { memoize } from '../../base/memoize.js';
-import { appendTo, groupedBy } from '../../base/order.js';
+import { appendTo, groupedBy, sortedBy } from '../../base/order.js';
 import type { CommitTree } from '../../git/change.js';
 import { missingObjectError } from '../../git/core/errors.js';
 import { EXECUTABLE, FILE } from '../../git/core/parse-tree.js';
@@ -142,16 +141,14 @@ function describePath(path: string): PathFacts {
 
 /** Of several files of one name, keeps those whose folders the importing file mentions or is in itself. */
 function chooseClosest(known: (name: string) => boolean, candidates: readonly PathFacts[]): PathFacts[] {
+  if (candidates.length < 2) return [...candidates];
   const countUnexplained = ({ folderNames }: PathFacts): number =>
     folderNames.filter((name) => !known(name) && !LAYOUT_FOLDER.test(name)).length;
   return groupedBy(candidates, countUnexplained)[0]?.[1] ?? [];
 }
 
-/** Whether a test uses a file without naming it: a `conftest.py` above it, or the root of its crate. */
-function isLoadedFor(testPath: string, path: string): boolean {
-  const root = /^(|.*\/)(conftest\.py|src\/lib\.rs)$/.exec(path)?.[1];
-  return root !== undefined && testPath.startsWith(root);
-}
+/** Matches a file that the tests in a folder use without naming it: a `conftest.py`, or the root of a crate. */
+const LOADED_FOR_FOLDER = /^(|.*\/)(conftest\.py|src\/lib\.rs)$/;
 
 export type OpenProject = (
   baseIds: ReadonlyMap<string, string>,
@@ -160,13 +157,27 @@ export type OpenProject = (
 ) => Project;
 
 export function createProjectOpener(isTestFile: (path: string) => boolean): OpenProject {
-  const getFacts = memoize(describePath);
+  // These hold every path that any change has seen, because few paths come or go from one change to the next.
+  const [byName, byFolder] = [new Map<string, PathFacts[]>(), new Map<string, PathFacts[]>()];
+  const loadedFiles: { readonly root: string; readonly facts: PathFacts }[] = [];
+  const getFacts = memoize((path: string) => {
+    const [facts, root] = [describePath(path), LOADED_FOR_FOLDER.exec(path)?.[1]];
+    for (const name of facts.importNames) appendTo(byName, name, facts);
+    appendTo(byFolder, facts.folder, facts);
+    if (root !== undefined) loadedFiles.push({ root, facts });
+    return facts;
+  });
+
   return (baseIds, changed, readCode) => {
     const changes = new Map(changed.filter(({ path }) => isCode(path)).map((file) => [file.path, file]));
-    const paths = [...new Set([...baseIds.keys(), ...changes.keys()])].sort();
-    const all = paths.map(getFacts);
-    const [byName, byFolder] = [new Map<string, PathFacts[]>(), group(all, ({ folder }) => folder)];
-    for (const facts of all) for (const name of facts.importNames) appendTo(byName, name, facts);
+    for (const path of [...baseIds.keys(), ...changes.keys()]) getFacts(path);
+    const keepExisting = (files: readonly PathFacts[] = []): PathFacts[] =>
+      sortedBy(
+        files.filter(({ path }) => baseIds.has(path) || changes.has(path)),
+        ({ path }) => path,
+      );
+    const listNamed = memoize((name: string) => keepExisting(byName.get(name)));
+    const listInFolder = memoize((folder: string) => keepExisting(byFolder.get(folder)));
 
     const listVisible = memoize((file: CodeFile): string[] => {
       const [from, mentions, isTest] = [getFacts(file.path), listMentions(file), isTestFile(file.path)];
@@ -175,16 +186,17 @@ export function createProjectOpener(isTestFile: (path: string) => boolean): Open
         family === from.family &&
         (!isTestFile(path) || (isTest && (TEST_HELPERS.test(path) || SHARES_NAMES_IN_FOLDER.test(path))));
       const isKnown = (name: string): boolean => mentions.has(name) || from.folderNames.includes(name);
-      const named = [...mentions, ...(isTest ? [getTestedName(from.path)] : [])].flatMap((name) => {
-        const candidates = byName.get(name)?.filter(isUsable);
-        return candidates ? chooseClosest(isKnown, candidates) : [];
-      });
+      const named = [...mentions, ...(isTest ? [getTestedName(from.path)] : [])]
+        .filter((name) => byName.has(name))
+        .flatMap((name) => chooseClosest(isKnown, listNamed(name).filter(isUsable)));
       const folders = [
         ...listImportedFolders(file),
         ...(SHARES_NAMES_IN_FOLDER.test(from.path) ? [from.folder] : []),
       ];
-      const neighbours = folders.flatMap((folder) => byFolder.get(folder) ?? []);
-      const loaded = isTest ? all.filter(({ path }) => isLoadedFor(from.path, path)) : [];
+      const neighbours = folders.flatMap(listInFolder);
+      const loaded = keepExisting(
+        loadedFiles.filter(({ root }) => isTest && from.path.startsWith(root)).map(({ facts }) => facts),
+      );
       return [...new Set([...named, ...neighbours, ...loaded])].filter(isUsable).map(({ path }) => path);
     });
 
@@ -198,10 +210,10 @@ export function createProjectOpener(isTestFile: (path: string) => boolean): Open
       listPrograms: (words) =>
         [...new Set(words)].flatMap((word) => {
           const ending = /\w[./]\w/.test(word) ? `/${word}` : `/${word}/__main__.py`;
-          const namesakes = byName.get(simplifyName(getModuleName(ending))) ?? [];
+          const namesakes = listNamed(simplifyName(getModuleName(ending)));
           return namesakes.map(({ path }) => path).filter((path) => `/${path}`.endsWith(ending));
         }),
-      listFolder: (folder) => byFolder.get(folder)?.map(({ path }) => path) ?? [],
+      listFolder: (folder) => listInFolder(folder).map(({ path }) => path),
       read: async (wanted) =>
         (await readCode(wanted.flatMap(listVersions))).filter((file) => file !== undefined),
     };
