@@ -51,12 +51,13 @@ export function subtractItems<T>(
   others: readonly T[],
   getKey: (item: T) => string = String,
 ): T[] {
+  if (items.length === 0 || others.length === 0) return [...items];
   const unmatched = new Map<string, number>();
   for (const key of others.map(getKey)) unmatched.set(key, (unmatched.get(key) ?? 0) + 1);
   return items.filter((item) => {
     const key = getKey(item);
     const left = unmatched.get(key) ?? 0;
-    unmatched.set(key, left - 1);
-    return left <= 0;
+    if (left > 0) unmatched.set(key, left - 1);
+    return left === 0;
   });
 }

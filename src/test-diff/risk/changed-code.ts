@@ -1,6 +1,7 @@
 /** Reads both versions of the files of a change that can hold evidence: the code under test, its data, and the tests. */
 import { decodeFile, listBlobIds, type ChangedFile } from '../blobs.js';
 import type { ComparedChange } from '../commits.js';
+import { isCodeUnderTest } from '../shortcuts/source.js';
 import type { PathKinds } from './path-kinds.js';
 import { isCode, type ReadCode } from './project.js';
 import { compareData, listSourceEdits, type FileVersions, type SourceEdit } from './source-edits.js';
@@ -11,6 +12,8 @@ export interface ChangedCode {
   readonly sourcePaths: ReadonlySet<string>;
   /** By the key of each definition, or by the path of a data file. */
   readonly edits: ReadonlyMap<string, SourceEdit>;
+  /** The edits without those to data and to the project's tooling. */
+  readonly productEdits: readonly SourceEdit[];
 }
 
 /** A file of which a version cannot be read is left out. Otherwise its definitions would look deleted. */
@@ -39,12 +42,11 @@ export async function readChangedCode(
   const blobs = await load(listBlobIds(dataFiles));
   const data = dataFiles.map((file) => decodeFile(file, blobs)).filter((file) => 'before' in file);
   const sources = code.filter(([{ path }]) => kinds.isSource(path));
+  const sourceEdits = listSourceEdits(sources);
   return {
     versions: new Map(code.map((pair) => [pair[0].path, pair])),
     sourcePaths: new Set(sources.map(([{ path }]) => path)),
-    edits: new Map([
-      ...listSourceEdits(sources),
-      ...data.map((file) => [file.path, compareData(file)] as const),
-    ]),
+    productEdits: [...sourceEdits.values()].filter(({ path }) => isCodeUnderTest(path)),
+    edits: new Map([...sourceEdits, ...data.map((file) => [file.path, compareData(file)] as const)]),
   };
 }

@@ -48,7 +48,7 @@ function findRemovedOption({ relatedEdits, tokens }: Evidence): [RelatedEdit, st
     ),
   ]);
   for (const edit of relatedEdits) {
-    const option = edit.vanished.find((word) => passed.has(word));
+    const option = edit.lost.find((word) => passed.has(word) && !edit.isStillInFile(word));
     if (option !== undefined) return [edit, option];
   }
   return undefined;

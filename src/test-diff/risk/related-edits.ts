@@ -1,7 +1,6 @@
 /** Decides which edits of a change can explain what was done to a test. */
 import type { TestFinding } from '../../model/tests/test-change.js';
 import { simplifyName } from '../compare/renames.js';
-import { isCodeUnderTest } from '../shortcuts/source.js';
 import type { ChangedCode } from './changed-code.js';
 import type { Definition } from './code/definitions.js';
 import type { TestCode } from './exercised.js';
@@ -53,7 +52,7 @@ export function listRelatedEdits(
   finding: TestFinding,
   test: TestCode,
   { levels, isComplete, paths }: Trail,
-  { edits, sourcePaths }: ChangedCode,
+  { edits, productEdits, sourcePaths }: ChangedCode,
   { isSource }: PathKinds,
 ): RelatedEdit[] {
   const related = new Map<SourceEdit, RelatedEdit>();
@@ -70,8 +69,8 @@ export function listRelatedEdits(
   if (isComplete && levels.flat().some(({ path }) => isSource(path))) return [...related.values()];
 
   // The names lead too far, or to no source at all. So the words of an edit must show that it is related.
-  const onTopic = [...edits.values()]
-    .filter((edit) => !related.has(edit) && sourcePaths.has(edit.path) && isCodeUnderTest(edit.path))
+  const onTopic = productEdits
+    .filter((edit) => !related.has(edit))
     .filter(createTopicMatcher(finding, test, paths));
   const affecting = onTopic.filter((edit) => canAffect(edit, finding, test));
   const added = onTopic.filter((edit) => edit.kind === 'added' && !affecting.includes(edit));

@@ -21,8 +21,8 @@ export interface SourceEdit {
   readonly addedNames: ReadonlySet<string>;
   /** The names and strings that it lost, and that no other edit or import gained. */
   readonly lost: readonly string[];
-  /** Those of them that its file no longer has anywhere. */
-  readonly vanished: readonly string[];
+  /** Whether its file still has a name or a string anywhere. */
+  readonly isStillInFile: (text: string) => boolean;
   readonly isFileDeleted: boolean;
 }
 
@@ -54,9 +54,16 @@ const listTokens = (group: Group | undefined, list: (definition: Definition) => 
 
 const describeOnce = oncePerObject((definition: Definition) => describeBehaviour(definition));
 
+const usesRenamed = (definition: Definition, renames: ReadonlyMap<string, string>): boolean =>
+  renames.size > 0 && listLiveTokens(definition).some(({ text }) => renames.has(text));
+
 const describeGroup = (group: Group | undefined, renames?: ReadonlyMap<string, string>): string =>
   (group?.definitions ?? [])
-    .map((definition) => (renames?.size ? describeBehaviour(definition, renames) : describeOnce(definition)))
+    .map((definition) =>
+      renames && usesRenamed(definition, renames)
+        ? describeBehaviour(definition, renames)
+        : describeOnce(definition),
+    )
     .join('');
 
 function listGroups(files: readonly CodeFile[]): Group[] {
@@ -102,12 +109,15 @@ function pairGroups(files: readonly FileVersions[]): GroupPair[] {
   ];
 }
 
+const doesSomething = (group: Group | undefined): boolean => listTokens(group, listLiveTokens).length > 0;
+
 function classifyEdit(
   [before, after]: GroupPair,
   renames: ReadonlyMap<string, string>,
 ): SourceEdit['kind'] | undefined {
-  if (describeGroup(before, renames) !== describeGroup(after))
-    return before ? (after ? 'changed' : 'removed') : 'added';
+  if (before && after && describeGroup(before, renames) !== describeGroup(after)) return 'changed';
+  if (!before && doesSomething(after)) return 'added';
+  if (!after && doesSomething(before)) return 'removed';
   const [oldOutput, newOutput] = [before, after].map((group) =>
     joinTexts(listTokens(group, listOutputTokens)),
   );
@@ -124,27 +134,23 @@ export function listSourceEdits(files: readonly FileVersions[]): Map<string, Sou
   );
   const edited = pairs.flatMap((pair) => {
     const [kind, group] = [classifyEdit(pair, renames), pair[0] ?? pair[1]];
-    const list = (definition: Definition): Token[] => [
-      ...listLiveTokens(definition),
-      ...listOutputTokens(definition),
-    ];
-    return kind && group
-      ? [{ ...group, kind, oldTokens: listTokens(pair[0], list), newTokens: listTokens(pair[1], list) }]
-      : [];
+    const list = (definition: Definition): Token[] =>
+      listLiveTokens(definition).concat(listOutputTokens(definition));
+    if (!kind || !group) return [];
+    const [oldTokens, newTokens] = [listTokens(pair[0], list), listTokens(pair[1], list)];
+    const [oldTexts, newTexts] = [listTexts(oldTokens), listTexts(newTokens)];
+    return [{ group, kind, oldTokens, newTokens, oldTexts, newTexts }];
   });
   const listImported = ({ imports }: CodeFile): string[] => listTexts(imports.flat());
   const gained = new Set([
-    ...edited.flatMap(({ oldTokens, newTokens }) =>
-      subtractItems(listTexts(newTokens), listTexts(oldTokens)),
-    ),
+    ...edited.flatMap(({ oldTexts, newTexts }) => subtractItems(newTexts, oldTexts)),
     ...files.flatMap(([before, after]) => subtractItems(listImported(after), listImported(before))),
   ]);
   const newFiles = new Map(files.map(([, after]) => [after.path, after]));
   return new Map(
-    edited.map(({ key, path, name, kind, oldTokens, newTokens }): [string, SourceEdit] => {
-      const lost = subtractItems(listTexts(oldTokens), listTexts(newTokens)).filter(
-        (text) => !gained.has(text),
-      );
+    edited.map(({ group, kind, oldTokens, newTokens, oldTexts, newTexts }): [string, SourceEdit] => {
+      const { key, path, name } = group;
+      const lost = subtractItems(oldTexts, newTexts).filter((text) => !gained.has(text));
       const [oldLiterals, newLiterals] = [listLiteralWords(oldTokens), listLiteralWords(newTokens)];
       const newFile = newFiles.get(path);
       const edit = {
@@ -157,7 +163,7 @@ export function listSourceEdits(files: readonly FileVersions[]): Map<string, Sou
         removedLiterals: new Set(subtractItems(oldLiterals, newLiterals)),
         addedNames: new Set(subtractItems(listNames(newTokens), listNames(oldTokens))),
         lost,
-        vanished: [...new Set(lost)].filter((text) => !newFile || !hasText(newFile, text)),
+        isStillInFile: (text: string) => !!newFile && hasText(newFile, text),
         isFileDeleted: kind === 'removed' && newFile?.definitions.length === 0,
       };
       return [key, edit];
@@ -181,7 +187,7 @@ export function compareData({ path, before, after }: ChangedText): SourceEdit {
     newTokens: [],
     addedNames: new Set<string>(),
     lost: [],
-    vanished: [],
+    isStillInFile: () => false,
     isFileDeleted: false,
   };
   return { ...nothing, path, name: '', kind: 'changed', addedLiterals, removedLiterals };
