@@ -120,7 +120,6 @@ export async function* diffTestsOfPairs<Pair extends CommitPair>(
   function readFiles(change: PairChange<Pair>, blobs: Blobs): Promise<FileContents[]> {
     const contents = inBackground(differ.readFiles(change.files, blobs));
     for (const { before } of change.files) if (lastUses.get(before) === change) lastUses.delete(before);
-    differ.keepParsed((blobId) => lastUses.has(blobId));
     return contents;
   }
 
@@ -141,7 +140,9 @@ export async function* diffTestsOfPairs<Pair extends CommitPair>(
   > {
     for await (const batch of readAhead(loadBatches())) {
       const blobs = await batch.blobs;
-      yield batch.changes.map((change) => ({ ...change, contents: readFiles(change, blobs) }));
+      const changes = batch.changes.map((change) => ({ ...change, contents: readFiles(change, blobs) }));
+      differ.keepParsed((blobId) => lastUses.has(blobId));
+      yield changes;
     }
   }
 

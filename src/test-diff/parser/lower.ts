@@ -105,6 +105,9 @@ export function createLowerer(names: GrammarNames, lowering: Lowering): Lower {
       const parsedEnd = peek(SLOT.end);
       const type = types[typeId];
       next += RECORD_LENGTH;
+      const sameLeaves = type?.isLeaf ? (leaves[typeId] ??= new Map()) : undefined;
+      const earlier = sameLeaves?.get(file.slice(start, parsedEnd + shift));
+      if (earlier) return earlier;
       const fields: (string | null)[] = [];
       const tokens: string[] = [];
       if (type?.isBlock) {
@@ -126,9 +129,6 @@ export function createLowerer(names: GrammarNames, lowering: Lowering): Lower {
       }
       const end = parsedEnd + shift;
       const source = file.slice(start, end);
-      const sameLeaves = type?.isLeaf ? (leaves[typeId] ??= new Map()) : undefined;
-      const earlier = sameLeaves?.get(source);
-      if (earlier) return earlier;
       const lowered =
         type?.rule?.({ source, parts, fields, tokens, file, end }) ??
         (parts.length === 0 ? make.name(source) : make.op([type?.name, ...tokens].join(' '), parts));

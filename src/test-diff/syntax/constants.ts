@@ -25,15 +25,18 @@ const TIME_UNITS = wordMap({
   Hour: 3600,
 });
 
-/** Returns NaN if the node is not constant arithmetic. */
-export const evaluateNumber = cacheByNode((node): number => {
-  if (node.kind === 'number') return Number(node.text);
-  if (node.kind === 'member') return TIME_UNITS.get(node.text) ?? NaN;
-  if (node.kind !== 'op') return NaN;
+const evaluateOperation = cacheByNode((node): number => {
   const [left, right] = [getPart(node, 0), getPart(node, 1)];
   if (node.parts.length === 1) return node.text === '-' ? -evaluateNumber(left) : NaN;
   return ARITHMETIC.get(node.text)?.(evaluateNumber(left), evaluateNumber(right)) ?? NaN;
 });
+
+/** Returns NaN if the node is not constant arithmetic. */
+export function evaluateNumber(node: Node): number {
+  if (node.kind === 'number') return Number(node.text);
+  if (node.kind === 'member') return TIME_UNITS.get(node.text) ?? NaN;
+  return node.kind === 'op' ? evaluateOperation(node) : NaN;
+}
 
 const ORDERINGS = new Map<string, (a: number, b: number) => boolean>([
   ['<', (a, b) => a < b],
@@ -66,12 +69,13 @@ export function evaluateCondition(node: Node): boolean | undefined {
   return ORDERINGS.get(node.text)?.(evaluateNumber(left), evaluateNumber(right));
 }
 
+const holdsOnlyData = cacheByNode((node): boolean => node.parts.every(isData));
+
 /** Whether a value is made of literals alone, with no variable or call in it. */
-export const isData = cacheByNode((node): boolean => {
-  if (isLiteral(node)) return true;
-  if (node.kind === 'list' || node.kind === 'map' || node.kind === 'pair') return node.parts.every(isData);
-  return node.kind === 'op' && node.parts.length > 0 && node.parts.every(isData);
-});
+export function isData(node: Node): boolean {
+  if (node.kind === 'list' || node.kind === 'map' || node.kind === 'pair') return holdsOnlyData(node);
+  return node.kind === 'op' ? node.parts.length > 0 && holdsOnlyData(node) : isLiteral(node);
+}
 
 /** Whether a name is written like a constant, as `MAX_SIZE` is. */
 export const isConstantName = (name: string): boolean => /^[A-Z][A-Z\d_]+$/.test(name);

@@ -16,15 +16,17 @@ import { addChecks, moveFrame, resolveSkip, type FindInOtherFiles, type Frame, t
 /** The most helper calls that are followed, and rows that are unrolled, in one test. */
 const WALK_BUDGET = 2000;
 
+function isSubtest(walk: Walk, call: Node, { file }: Frame): boolean {
+  const lookUp = (name: string): Node | undefined => walk.findDefinition(name)?.value;
+  return !!file.language.readDeclaration(call, { lookUp, parent: walk.test.declaration, isInSuite: true });
+}
+
 /** Handles a node if the language knows it as a subtest, a skip or an assertion. Returns whether it did. */
 function visitFrameworkCode(walk: Walk, node: Node, frame: Frame): boolean {
   const { language } = frame.file;
-  const lookUp = (name: string): Node | undefined => walk.findDefinition(name)?.value;
   // A subtest is in the outline as a test of its own, and is traced separately.
-  if (node.kind === 'call' && language.subtestHint?.test(node.source)) {
-    if (language.readDeclaration(node, { lookUp, parent: walk.test.declaration, isInSuite: true }))
-      return true;
-  }
+  if (node.kind === 'call' && language.subtestHint?.test(node.source) && isSubtest(walk, node, frame))
+    return true;
   const skipCondition = language.readSkipCondition(node);
   if (skipCondition) {
     const skip = resolveSkip(frame, node.source, [...frame.conditions, skipCondition]);
@@ -33,7 +35,8 @@ function visitFrameworkCode(walk: Walk, node: Node, frame: Frame): boolean {
   }
   // A project's own helper is followed, even if it has the name of a library's assertion.
   const name = node.kind === 'call' && getPart(node, 0).kind === 'name' ? getLastName(node) : undefined;
-  if (name !== undefined && name !== 'assert' && lookUp(name)?.kind === 'function') return false;
+  if (name !== undefined && name !== 'assert' && walk.findDefinition(name)?.value.kind === 'function')
+    return false;
   const assertions = language.readAssertions(node);
   if (!assertions) return false;
   // The subject, or a function that is passed to the assertion, may hold further assertions.
@@ -67,14 +70,14 @@ function visitInnerFunction(walk: Walk, node: Node, frame: Frame): void {
   }
 }
 
+function visitBlock(walk: Walk, { parts, offsets }: Node, frame: Frame): boolean {
+  return parts.some((statement, index) => visit(walk, statement, moveFrame(frame, offsets?.[index] ?? 0)));
+}
+
 /** Walks any node. Returns whether it always ends in a `return`, which makes the code after it unreachable. */
 function visit(walk: Walk, node: Node, frame: Frame): boolean {
   const { kind, parts } = node;
-  if (kind === 'block') {
-    return parts.some((statement, index) =>
-      visit(walk, statement, moveFrame(frame, node.offsets?.[index] ?? 0)),
-    );
-  }
+  if (kind === 'block') return visitBlock(walk, node, frame);
   const isExpression = kind === 'call' || kind === 'member' || kind === 'name' || kind === 'op';
   if (isExpression && visitFrameworkCode(walk, node, frame)) return false;
   if (kind === 'if') return visitIf(walk, node, frame);

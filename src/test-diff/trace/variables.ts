@@ -96,6 +96,10 @@ function rebuildNode(node: Node, parts: readonly Node[]): Node {
   return isFieldLookup ? selectField(object, key.text) : make.withParts(node, parts);
 }
 
+const getFull = ({ full }: ResolvedValue): Node => full;
+const getDataOnly = ({ dataOnly }: ResolvedValue): Node => dataOnly;
+const isAllData = ({ full, dataOnly }: ResolvedValue): boolean => full === dataOnly;
+
 /** Creates the variables of a test. `findOuter` finds what is defined outside the test. */
 export function createVariables(findOuter: (name: string) => Definition | undefined): Variables {
   const outerValues = new Map<string, ResolvedValue>();
@@ -120,8 +124,8 @@ export function createVariables(findOuter: (name: string) => Definition | undefi
       if (node.kind === 'name') return lookUp(node.text) ?? { full: node, dataOnly: node };
       if (node.parts.length === 0) return { full: node, dataOnly: node };
       const parts = node.parts.map(resolve);
-      const [full, dataOnly] = [parts.map((part) => part.full), parts.map((part) => part.dataOnly)];
-      return { full: rebuildNode(node, full), dataOnly: rebuildNode(node, dataOnly) };
+      const full = rebuildNode(node, parts.map(getFull));
+      return { full, dataOnly: parts.every(isAllData) ? full : rebuildNode(node, parts.map(getDataOnly)) };
     }
 
     function bind(target: Node, value: ResolvedValue): void {
