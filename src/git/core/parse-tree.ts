@@ -113,17 +113,15 @@ function compareNames(a: Tree, i: number, b: Tree, j: number): number {
   return nextA - nextB;
 }
 
-/** Counts the entries from `i` in `a` that equal those from `j` in `b`. It compares ever longer runs of bytes at once. */
+/** Counts the entries from `i` in `a` that equal those from `j` in `b`. */
 function countSameEntries(a: Tree, i: number, b: Tree, j: number): number {
+  const { body, starts } = a;
+  let at = starts[i] ?? 0;
+  const [other, shift] = [b.body, (b.starts[j] ?? 0) - at];
+  const end = Math.min(body.length, other.length - shift);
+  while (at < end && body[at] === other[at + shift]) at++;
   let count = 0;
-  for (let step = 1; step > 0;) {
-    const aEnd = a.starts[i + count + step];
-    const bEnd = b.starts[j + count + step];
-    const isSame =
-      aEnd && bEnd && a.body.compare(b.body, b.starts[j + count], bEnd, a.starts[i + count], aEnd) === 0;
-    if (isSame) count += step;
-    step = isSame ? step * 4 : step >> 2;
-  }
+  while ((starts[i + count + 1] ?? Infinity) <= at) count++;
   return count;
 }
 
