@@ -51,7 +51,10 @@ function fail(error: unknown): void {
 export async function supervise(): Promise<void> {
   const { spawn } = await import('node:child_process');
   const { isatty } = await import('node:tty');
-  const args = [...process.execArgv, ...HEAP_FLAGS, ...process.argv.slice(1)];
+  const { availableParallelism } = await import('node:os');
+  // Node starts four helper threads on any machine. On two cores they only take turns, and add 50 MB to a long backtest.
+  const helperThreads = `--v8-pool-size=${Math.min(4, availableParallelism() - 1) || 1}`;
+  const args = [helperThreads, ...process.execArgv, ...HEAP_FLAGS, ...process.argv.slice(1)];
   const child = spawn(process.execPath, args, { stdio: ['inherit', 'inherit', 'pipe', 2] });
   let errors = '';
   child.stderr?.setEncoding('utf8').on('data', (text) => (errors += text));
