@@ -50,6 +50,19 @@ describe('checklists', () => {
     expect(counts).toEqual([2, 0, 0]);
   });
 
+  test('a no-break space beside a bullet, as pasted text has, hides no box', async () => {
+    const pasted = boxes('[x] T001 Parse', '[x] T002 Print').replaceAll('- ', '\u00A0-\u00A0');
+    expect(await countClaims({ [SPEC]: pasted })).toEqual([2, 0, 2]);
+  });
+
+  test.each(['\r\n', '\r'])('lines that end in %j give the same claims', async (ending) => {
+    const counts = await countClaims({
+      [SPEC]: `${boxes('[x] T001 Real')}~~~\n- [x] T2 Example\n~~~\n`.replaceAll('\n', ending),
+      'sprint-status.yaml': sprint('  1-1-log-in: done', '  1-2-log-out: done').replaceAll('\n', ending),
+    });
+    expect(counts).toEqual([3, 0, 3]);
+  });
+
   test('a box first seen in the archive is a claim, and moving one there adds none', async () => {
     const [open, done] = [boxes('[ ] 1.1 Run tests'), boxes('[x] 1.1 Run tests')];
     const change = (name) => `openspec/changes/${name}/tasks.md`;

@@ -14,8 +14,8 @@ const TASK_FOLDER = /\/(?:archive\/tasks|tasks|completed)(?=\/)/gi;
 const USUAL_FOLDER = /(^|\/)\.?backlog$/;
 /** Statuses that may be a board's last column, but do not mean done. */
 const NOT_DONE_STATUS = /cancel|won.?t|reject|abandon|block|hold|defer|archiv/;
-const FRONT_MATTER = /^\s*---[ \t]*\r?\n(.*?\n)---/s;
-const FIELD = /^(id|title|status|created_date|updated_date):(.*(?:\r?\n[ \t]+.*)*)/gm;
+const FRONT_MATTER = /^\s*---[ \t]*\n(.*?\n)---/s;
+const FIELD = /^(id|title|status|created_date|updated_date):(.*(?:\n[ \t]+.*)*)/gm;
 
 const configSchema = z.object({ backlog_directory: lenientText, statuses: z.array(status).catch([]) });
 const frontMatterSchema = z.object({

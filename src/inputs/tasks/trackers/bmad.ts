@@ -12,12 +12,12 @@ import {
 } from './tracker.js';
 
 const STATUS_FILE = /(^|\/)sprint-status\.ya?ml$/i;
-const STATUS_SECTION = /^["']?development_status["']?:.*(?:\r?\n(?![\w"']).*)*/m;
+const STATUS_SECTION = /^["']?development_status["']?:.*(?:\n(?![\w"']).*)*/m;
 /**
  * One key with its value. Each is parsed on its own, because agents edit the file as text, and often leave it invalid
  * as a whole: a line is indented by one space too many, or a key is repeated.
  */
-const ENTRY = /^( +)[^\s#].*(?:\r?\n\1 {2,}\S.*)*/gm;
+const ENTRY = /^( +)[^\s#].*(?:\n\1 {2,}\S.*)*/gm;
 /** An epic only sums up its stories, and a retrospective is a meeting. */
 const NOT_A_STORY = /^epic[-_ ](?!.*\bstory\b)|retrospective$/i;
 /** A story's key is its epic's number, its own number and its title: `1-2-log-in`. */

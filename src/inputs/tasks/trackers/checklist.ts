@@ -7,11 +7,11 @@ import type { TrackerName } from '../../../model/tasks/task.js';
 import { decodeBytes, isTemplatePath, type Task, type TaskFile, type Tracker } from './tracker.js';
 
 /** Kiro writes `[-]` and `[~]` for a task that is under way, and a star after the box of an optional one. */
-const BOX = /^[ \t>]*(?:[-*+]|\d+[.)])[ \t]*\[([^\S\n]?|[-~/x✓✔✅])\](?!\()\\?\*?(.*)/gimu;
+const BOX = /^[\p{Zs}\t>]*(?:[-*+]|\d+[.)])[\p{Zs}\t]*\[([^\S\n]?|[-~/x✓✔✅])\](?!\()\\?\*?(.*)/gimu;
 const TICK = /[x✓✔✅]/iu;
 /** spec-kit numbers its tasks like `T012`, and the other two like `2.1`. */
 const TASK_ID = /^\[?(T-?\d+(?:\.\d+)*[a-z]?|\d+(?:\.\d+)*[a-z]?)\]?[.:)]?(?: |$)/i;
-const EXAMPLES = /^[ \t]*(`{3,}|~{3,})[^\n`]*\n[^]*?^[ \t]*\1[ \t]*\r?$|<!--[^]*?-->/gm;
+const EXAMPLES = /^[ \t]*(`{3,}|~{3,})[^\n`]*\n[^]*?^[ \t]*\1[ \t]*$|<!--[^]*?-->/gm;
 const ARCHIVE_FOLDER = /(^|\/)[._]?(archived?|archives|completed?|done)\/(\d{4}-\d\d-\d\d-)?/gi;
 
 /** Removes emphasis, ticks and spec-kit's labels such as `[P]` and `[US1]`, which come and go as a task is worked on. */
