@@ -20,6 +20,11 @@ const parse = (text) => parseNote(Buffer.from(text));
 const save = (report) => join(scratch({ 'report.json': JSON.stringify(report) }), 'report.json');
 
 describe('reading one note', () => {
+  test.each(['\r\n', '\r', ' \n'])('lines that end in %j name the same lines', (ending) => {
+    const note = parse(noteBy('claude', 'opus').replaceAll('\n', ending));
+    expect(note).toMatchObject({ linesByPath: new Map([['a.js', [[1, 3]]]]), problem: null });
+  });
+
   test("keeps the lines of named tools, and neither a person's nor those of an undefined id", () => {
     const note = parse(
       writeNote(

@@ -25,7 +25,7 @@ const metadata = z.object({
 
 type Metadata = z.output<typeof metadata>;
 
-const DIVIDER = /^---\r?$/m;
+const DIVIDER = /^---[ \t]*$/m;
 const ENTRY = /^ {2}(\S+) (\S+)$/;
 const RANGE = /^([1-9]\d{0,14})(?:-([1-9]\d{0,14}))?$/;
 /** What git-ai writes where it could not tell the tool or the model. */
@@ -77,7 +77,9 @@ export function parseNote(bytes: Buffer): AgentNote {
   let hasUndefinedId = false;
   let path: string | undefined;
   // A slice of the text would keep all of it in memory, and a note may hold megabytes of an agent's transcript.
-  const lines = Buffer.from(text.slice(0, divider)).toString().split('\n');
+  const lines = Buffer.from(text.slice(0, divider))
+    .toString()
+    .split(/\r\n?|\n/);
   for (const [index, line] of lines.map((each) => each.trimEnd()).entries()) {
     if (line === '') continue;
     if (!line.startsWith('  ')) {
