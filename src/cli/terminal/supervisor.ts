@@ -18,6 +18,9 @@ export const HEAP_FLAGS = [
   // which saves over a tenth of the CPU time of a default audit, and of `--lines`.
   '--max-inlined-bytecode-size=60',
   '--max-inlined-bytecode-size-cumulative=150',
+  // Optimizing the grammars' WebAssembly costs as much time as it saves, and on Node 24 up to 400 MB of a backtest.
+  '--no-wasm-tier-up',
+  '--no-wasm-dynamic-tiering',
 ];
 
 /** The second process writes its errors to the first, and finds the real standard error under this descriptor. */
