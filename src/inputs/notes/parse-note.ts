@@ -8,6 +8,7 @@
  *     { "schema_version": "authorship/3.0.0", "sessions": { "s_c9883b05a2487d": { "agent_id": { "tool": ... } } } }
  */
 import * as z from 'zod';
+import { copyText } from '../../base/copy-text.js';
 import { tryOrUndefined } from '../../base/errors.js';
 import { getOwn } from '../../base/objects.js';
 import { appendTo, sortedBy } from '../../base/order.js';
@@ -77,9 +78,7 @@ export function parseNote(bytes: Buffer): AgentNote {
   let hasUndefinedId = false;
   let path: string | undefined;
   // A slice of the text would keep all of it in memory, and a note may hold megabytes of an agent's transcript.
-  const lines = Buffer.from(text.slice(0, divider))
-    .toString()
-    .split(/\r\n?|\n/);
+  const lines = copyText(text.slice(0, divider)).split(/\r\n?|\n/);
   for (const [index, line] of lines.map((each) => each.trimEnd()).entries()) {
     if (line === '') continue;
     if (!line.startsWith('  ')) {

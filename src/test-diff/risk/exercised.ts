@@ -1,7 +1,8 @@
 /** Finds the test code that a finding is about, as it was before the change. */
 import { posix } from 'node:path';
 import type { TestFinding } from '../../model/tests/test-change.js';
-import { findStatementAt, listAncestors } from './code/statements.js';
+import { listEnclosing } from '../text/statements.js';
+import { findStatementAt } from './code/statements.js';
 import type { Token } from './code/tokens.js';
 import type { PathKinds } from './path-kinds.js';
 import type { Project } from './project.js';
@@ -59,6 +60,6 @@ export function findEditedTests(finding: TestFinding, [before, after]: FileVersi
     ? findStatementAt(file, line)
     : ((test && findCode(test, code)) ?? test ?? findCode(before.root, code));
   if (!statement?.parent) return [{ path, tokens: [], wholeTest: [] }];
-  const wholeTest = (listAncestors(statement).find(isTest) ?? statement).getTokens();
+  const wholeTest = (listEnclosing(statement).find(isTest) ?? statement).getTokens();
   return [{ path, tokens: sliceCheck(statement), wholeTest }];
 }

@@ -1,6 +1,7 @@
 /** Picks out the code of a test that leads up to a check, so that what its other checks call is no evidence for it. */
 import { oncePerObject } from '../../base/memoize.js';
-import { listAncestors, type Statement } from './code/statements.js';
+import { listEnclosing } from '../text/statements.js';
+import type { Statement } from './code/statements.js';
 import { isSign, listNames, toShape, type Token } from './code/tokens.js';
 
 // These patterns match the text of `toShape`, in which `$this->assertSame("a")` reads `$this - > assertSame ( " )`.
@@ -45,7 +46,7 @@ const checksOnlyFailure = (statement: Statement): boolean =>
 
 /** For a line in the middle of a long check, such as one item of an expected list, returns the whole check. */
 function findWholeStatement(statement: Statement): Statement {
-  const around = listAncestors(statement).filter(({ parent }) => parent);
+  const around = listEnclosing(statement).filter(({ parent }) => parent);
   const inTest = around.slice(0, Math.max(around.findIndex(isTest), 0) || undefined);
   return inTest.findLast(isCheck) ?? statement;
 }
@@ -53,16 +54,16 @@ function findWholeStatement(statement: Statement): Statement {
 /** Lists the tokens of a check, of the statements that prepare it, and of the hooks that run before its test. */
 export function sliceCheck(line: Statement): Token[] {
   const check = findWholeStatement(line);
-  const test = listAncestors(check).find(isTest);
+  const test = listEnclosing(check).find(isTest);
   // A row of a table, or a value in a variable, may feed any check of its test.
-  const start = isCheck(check) ? check : (test ?? listAncestors(check).at(-2) ?? check);
+  const start = isCheck(check) ? check : (test ?? listEnclosing(check).at(-2) ?? check);
   const tokens = [...start.getTokens()];
   const wanted = new Set(listNames(tokens));
   const add = (more: readonly Token[]): void => {
     for (const token of more) tokens.push(token);
     for (const name of listNames(more)) wanted.add(name);
   };
-  for (const inner of listAncestors(start)) {
+  for (const inner of listEnclosing(start)) {
     const { parent } = inner;
     if (!parent) break;
     add(parent.head);
@@ -128,7 +129,7 @@ export function findTest(root: Statement, name: string): Statement | undefined {
     )
     .map((statement) => ({
       statement,
-      score: listAncestors(statement)
+      score: listEnclosing(statement)
         .map(getTitle)
         .filter((title) => wanted.includes(title))
         .join('').length,

@@ -95,8 +95,8 @@ export function findStatement({ statements }: CodeText, offset: number): Stateme
 }
 
 /** Lists a statement and those around it, innermost first. */
-export function listEnclosing(statement: Statement | undefined): Statement[] {
-  const enclosing: Statement[] = [];
+export function listEnclosing<T extends { readonly parent: T | undefined }>(statement: T | undefined): T[] {
+  const enclosing: T[] = [];
   for (let outer = statement; outer; outer = outer.parent) enclosing.push(outer);
   return enclosing;
 }

@@ -1,4 +1,5 @@
 /** Nests the lines of a file by their brackets and indentation. That is enough to find functions and tests. */
+import { listEnclosing } from '../../text/statements.js';
 import { getLineCode, scanFile, type ScannedFile } from './lines.js';
 import { toShape, type Token } from './tokens.js';
 
@@ -107,7 +108,7 @@ export class Statement {
   }
 
   #hasRoomForChildren(): boolean {
-    return this.#range.end > this.#range.head + 1 && listAncestors(this).length <= MAX_NESTING;
+    return this.#range.end > this.#range.head + 1 && listEnclosing<Statement>(this).length <= MAX_NESTING;
   }
 
   #listChildren(): Statement[] {
@@ -151,13 +152,6 @@ export function listStatements(statement: Statement): Statement[] {
   }
   add(statement);
   return all;
-}
-
-/** Lists a statement and those around it, from the inside out. The last is the root. */
-export function listAncestors(statement: Statement | undefined): Statement[] {
-  const ancestors: Statement[] = [];
-  for (let each = statement; each; each = each.parent) ancestors.push(each);
-  return ancestors;
 }
 
 /** Finds the innermost statement that holds a line, which is counted from 1. */
