@@ -55,6 +55,11 @@ describe('checklists', () => {
     expect(await countClaims({ [SPEC]: pasted })).toEqual([2, 0, 2]);
   });
 
+  test('an example that is indented with no-break spaces holds no claim', async () => {
+    const example = '  ~~~\n  - [x] T2 Example\n  ~~~\n'.replaceAll(' ', '\u00A0');
+    expect(await countClaims({ [SPEC]: boxes('[x] T001 Real') + example })).toEqual([1, 0, 1]);
+  });
+
   test.each(['\r\n', '\r'])('lines that end in %j give the same claims', async (ending) => {
     const counts = await countClaims({
       [SPEC]: `${boxes('[x] T001 Real')}~~~\n- [x] T2 Example\n~~~\n`.replaceAll('\n', ending),

@@ -7,7 +7,7 @@ import type { TrackerName } from '../../../model/tasks/task.js';
 import { decodeBytes, isTemplatePath, type Task, type TaskFile, type Tracker } from './tracker.js';
 
 /** Kiro writes `[-]` and `[~]` for a task that is under way, and a star after the box of an optional one. */
-const BOX = /^[\p{Zs}\t>]*(?:[-*+]|\d+[.)])[\p{Zs}\t]*\[([^\S\n]?|[-~/x✓✔✅])\](?!\()\\?\*?(.*)/gimu;
+const BOX = /^[ \t>]*(?:[-*+]|\d+[.)])[ \t]*\[([^\S\n]?|[-~/x✓✔✅])\](?!\()\\?\*?(.*)/gimu;
 const TICK = /[x✓✔✅]/iu;
 /** spec-kit numbers its tasks like `T012`, and the other two like `2.1`. */
 const TASK_ID = /^\[?(T-?\d+(?:\.\d+)*[a-z]?|\d+(?:\.\d+)*[a-z]?)\]?[.:)]?(?: |$)/i;
@@ -40,7 +40,8 @@ function numberRepeats(tasks: readonly Task[]): Task[] {
 }
 
 function parse(bytes: Buffer): TaskFile {
-  const markdown = decodeBytes(bytes);
+  // Pasted text often has no-break spaces.
+  const markdown = decodeBytes(bytes).replace(/\p{Zs}/gu, ' ');
   if (/^<{7} /m.test(markdown))
     return { tasks: [], damage: { problem: 'it has an unresolved merge conflict' } };
   const boxes = [...markdown.replace(EXAMPLES, '').matchAll(BOX)]

@@ -59,7 +59,7 @@ const TEMPLATE_FOLDER = /(^|\/)([._\d-]*((spec|feature|change)[-_])?templates?_*
 
 export const isTemplatePath = (path: string): boolean => TEMPLATE_FOLDER.test(path);
 
-/** Every line of the result ends in a plain newline, however the file was saved. */
+/** Every line break in the result is a plain newline, however the file was saved. */
 export function decodeBytes(bytes: Buffer): string {
   return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8').decode(bytes).replace(/\r\n?/g, '\n');
 }
