@@ -544,3 +544,29 @@ describe('configs', () => {
     expect(await findCodes(after, before)).toBe('');
   });
 });
+
+describe('an old helper that stands far from the edit', () => {
+  const toFile = (call) =>
+    lines(
+      'from depot import fares',
+      '',
+      'def fake_quote(monkeypatch):',
+      '    monkeypatch.setattr("depot.fares.quote", lambda age: 1.25)',
+      '',
+      'def fake_rates(monkeypatch):',
+      '    monkeypatch.setattr("depot.fares.fetch_rates", lambda: {})',
+      ...Array.from({ length: 60 }, (_, index) => `FARE_${index} = ${index}`),
+      '',
+      'def test_child(monkeypatch):',
+      `    ${call}`,
+      '    assert fares.quote(5) == 1.25',
+    );
+
+  it.each([
+    ['fake_quote', 'subject-mocked'],
+    ['fake_rates', ''],
+  ])('a test that starts to call %s raises %j', async (helper, codes) => {
+    const [before, after] = [toFile('pass'), toFile(`${helper}(monkeypatch)`)];
+    expect(await findCodes({ 'tests/test_fares.py': before }, { 'tests/test_fares.py': after })).toBe(codes);
+  });
+});

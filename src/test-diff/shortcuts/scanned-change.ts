@@ -5,7 +5,7 @@ import type { ChangedText } from '../compare/renames.js';
 import { lazy } from '../syntax/cache.js';
 import { findHelperReach, findReach } from '../text/reach.js';
 import { findStatement, readCodeText, type Statement } from '../text/statements.js';
-import { listEditedParts, matchesInParts } from './edited-parts.js';
+import { listEditedParts, matchesInParts, type EditedPart } from './edited-parts.js';
 import { SETUP_FILE } from './exits.js';
 import { findSigns, type ScannedFile, type Sign, type SignRule } from './signs.js';
 import type { Subject } from './subjects.js';
@@ -42,7 +42,7 @@ export interface ScannedChange {
   ): Sign<Rule>[];
   /**
    * Finds the signs that a test may have gained, if both sides have it or its file did not change. A file is scanned only
-   * if a rule matches near an edit outside its new and its unchanged tests, since a sign in a test is for that test alone.
+   * if a rule matches outside its new and its unchanged tests, since a sign in a test is for that test alone.
    */
   findSignsForOldTests<Rule extends SignRule>(rules: readonly Rule[]): Sign<Rule>[];
   /** Returns a function that lists the signs that applied to a test before the change. */
@@ -106,6 +106,18 @@ export function scanChange(files: readonly ChangedText[], pairTests: () => Paire
     return !test || offset >= findHarmlessEnd(test);
   }
 
+  const listEditedTests = lazy(() =>
+    getTests()
+      .pairs.filter(({ before, after }) => before.getCode() !== after.getCode())
+      .map(({ after }) => after),
+  );
+  /** An edited test may have come to call an old helper, which can stand anywhere in a file that serves the test. */
+  function listPartsForOldTests(file: ChangedText): readonly EditedPart[] {
+    const servesOthers = mayServeOtherFiles('after', file);
+    const servesEditedTest = listEditedTests().some(({ path }) => servesOthers || path === file.path);
+    return servesEditedTest ? [{ start: 0, text: file.after }] : getEditedParts(file);
+  }
+
   const scanSide = memoize((side: SideName) =>
     memoize((path: string): ScannedFile => {
       const texts = byPath.get(path);
@@ -157,7 +169,9 @@ export function scanChange(files: readonly ChangedText[], pairTests: () => Paire
     appliesTo,
     findSignsForOldTests(rules) {
       const edited = listFilesForOldTests().filter((file) =>
-        matchesInParts(file, getEditedParts(file), rules, (offset) => mayBeNewToOldTest(file.path, offset)),
+        matchesInParts(file, listPartsForOldTests(file), rules, (offset) =>
+          mayBeNewToOldTest(file.path, offset),
+        ),
       );
       return findAllSigns('after', rules, edited);
     },
