@@ -4,6 +4,7 @@
  */
 import { invalid, type Place, type RecountError } from '../../base/errors.js';
 import type { Problem, TimeConventions } from '../../base/parse-time.js';
+import type { Fields } from './field-names.js';
 
 /** What must be known about a file to read its times and numbers. */
 export interface FileConventions extends TimeConventions {
@@ -31,6 +32,12 @@ export function isBlank(value: unknown): boolean {
 /** A stricter test than `isBlank`, for text: `N/A` and `none` may be real values there. */
 export const isEmpty = (value: unknown): boolean =>
   typeof value === 'string' ? value.trim() === '' : isBlank(value);
+
+/** A sheet that was converted to Parquet or JSON keeps its empty rows, as records with nothing in any field. */
+export function isEmptyRow(record: Fields): boolean {
+  for (const key in record) if (!isEmpty(record[key])) return false;
+  return true;
+}
 
 const createProblem = (message: string, remedy: string): Problem => ({
   code: 'invalid-field',

@@ -60,6 +60,29 @@ it.each([
   expect(valuesOf(await auditOf({ prs }, { tz: 'Asia/Tokyo' }))['latency.median']).toBe(seconds);
 });
 
+it('reads a sheet that was converted with its empty rows', async () => {
+  const prs = await toParquet(
+    `FROM (VALUES (1, '${at(0)}', '${at(60)}'), (NULL, NULL, NULL), (2, '${at(0)}', '${at(180)}'), (NULL, '', ' '))
+     t(number, created_at, merged_at)`,
+  );
+  const reviews = await toParquet(
+    `FROM (VALUES (NULL, NULL, NULL, NULL), (2, 'u2', 'APPROVED', '${at(30)}')) t(pr_number, reviewer, state, submitted_at)`,
+  );
+  const report = await auditOf({ prs, reviews });
+  expect(valuesOf(report)).toMatchObject({ 'prs.created': 2, 'latency.median': 120, 'review.approved': 1 });
+  expect(report.subject.remarks.map(({ message }) => message)).toContain(
+    'Left out as not pull requests: empty entries (2).',
+  );
+});
+
+it.each([{ number: 2, created_at: null, merged_at: null }, { data: null }])(
+  'takes %j for no empty row',
+  async (record) => {
+    const prs = [{ number: 1, created_at: at(0), merged_at: null }, record];
+    await expect(auditOf({ prs })).rejects.toMatchObject({ place: { path: 'prs' } });
+  },
+);
+
 it('names the row of a bad value', async () => {
   const prs = await toParquet(
     `FROM (VALUES ('${at(0)}', NULL), ('${at(0)}', 'soon')) t(created_at, merged_at)`,

@@ -13,7 +13,7 @@ import { githubIssue } from './github-issue.js';
 import { githubRest } from './github-rest.js';
 import { gitlab } from './gitlab.js';
 import { namedList, unnamedLists } from './page.js';
-import { plainRow, stateRow } from './plain-row.js';
+import { emptyRow, plainRow, stateRow } from './plain-row.js';
 import { recountRow } from './recount-row.js';
 
 /** The formats that know more than the shared field names. They are tried in this order. */
@@ -37,6 +37,7 @@ export const PARTICULAR_FORMATS: readonly ExportFormat[] = [
 ];
 
 export const EXPORT_FORMATS: readonly ExportFormat[] = [
+  emptyRow,
   ...PARTICULAR_FORMATS,
   plainRow,
   unnamedLists,

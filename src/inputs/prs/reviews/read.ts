@@ -1,7 +1,7 @@
 /** Reads the files of `--reviews`, which list reviews apart from their pull requests. */
 import { invalid, type Place } from '../../../base/errors.js';
 import type { Review } from '../../../model/prs/pull-request.js';
-import { exportFailedError, isBlank, quote } from '../../files/cell-values.js';
+import { exportFailedError, isBlank, isEmptyRow, quote } from '../../files/cell-values.js';
 import { isFields, normalizeName, type FieldNames, type Fields } from '../../files/field-names.js';
 import type { InputFile } from '../../files/inputs.js';
 import { getNested } from '../../files/json-values.js';
@@ -126,7 +126,7 @@ export async function readReviewFile(
     try {
       // GitHub leaves the time out of a review that is still pending.
       checkFields((field) => field in row || field === 'submitted_at', place);
-      const listed = parseReview(row, values, place);
+      const listed = isEmptyRow(row) ? undefined : parseReview(row, values, place);
       if (listed) reviews.push(listed);
     } catch (error) {
       onBadRow(error);
