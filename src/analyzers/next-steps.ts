@@ -5,13 +5,20 @@
 import { mapValues } from '../base/objects.js';
 import { sortedBy } from '../base/order.js';
 import type { Context } from '../metrics/context.js';
-import { STEP_KINDS, type DraftReport, type NothingToCatch } from '../metrics/next-step.js';
+import {
+  STEP_KINDS,
+  type DraftReport,
+  type NothingToCatch,
+  type ProposedStep,
+} from '../metrics/next-step.js';
 import { NEXT_STEP_COLUMNS, type NextStep } from '../model/results/next-steps.js';
 import type { Row, Table } from '../model/results/report.js';
 import { formatBaselineCommand, hasGatesSetUp } from './common/step-commands.js';
 import { getRequestedAnalyzers } from './run.js';
 
 const MAX_STEPS = 5;
+/** With a step of one of these kinds, it would be wrong to say that no gate is worth adding. */
+const LEADING_KINDS: readonly ProposedStep['kind'][] = ['add-gate', 'repair-gate', 'complete-evidence'];
 
 /** The answer when no gate could be replayed, which says nothing about whether one is worth adding. */
 function describeNothingTried({ subject }: DraftReport): NextStep {
@@ -60,8 +67,8 @@ export function buildNextSteps(report: DraftReport, context: Context): Table {
     (step) => steps.indexOf(step),
   );
   const reasons = proposals.filter((proposal) => proposal.kind === 'nothing-to-catch');
-  const hasGate = steps.some(({ kind }) => kind === 'add-gate' || kind === 'repair-gate');
-  const rows = [...(hasGate ? [] : [describeNoGate(reasons, report)]), ...ranked]
+  const isAnswered = steps.some(({ kind }) => LEADING_KINDS.includes(kind));
+  const rows = [...(isAnswered ? [] : [describeNoGate(reasons, report)]), ...ranked]
     .slice(0, MAX_STEPS)
     .map((step, index): Row => {
       const cells: Partial<Row> = { ...step, rank: index + 1 };

@@ -4,7 +4,13 @@ import type { Results, Subject } from '../model/results/report.js';
 import type { Context } from './context.js';
 
 /** The kinds of step, in the order in which they are ranked. */
-export const STEP_KINDS = ['add-gate', 'repair-gate', 'look-closer', 'export-more'] as const;
+export const STEP_KINDS = [
+  'add-gate',
+  'repair-gate',
+  'complete-evidence',
+  'look-closer',
+  'export-more',
+] as const;
 
 export interface ProposedStep
   extends Omit<NextStep, 'caught' | 'cost'>, Partial<Pick<NextStep, 'caught' | 'cost'>> {

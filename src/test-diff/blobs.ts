@@ -1,5 +1,5 @@
 /** The input of the test diff: a list of changed files, and a way to load their contents (blobs, in git's terms). */
-import type { UnknownTestFile } from '../model/tests/test-change.js';
+import { MISSING_FROM_CLONE, type UnknownTestFile } from '../model/tests/test-change.js';
 import type { ChangedText } from './compare/renames.js';
 
 /** `before` and `after` are ids of contents, so equal ids mean equal bytes. An id is null where there is no file. */
@@ -16,8 +16,6 @@ export type LoadBlobs = (ids: readonly string[]) => Promise<Blobs>;
 
 const MAX_FILE_BYTES = 2 * 1024 * 1024;
 
-const MISSING_CONTENT = 'its content is missing';
-
 const decoder = new TextDecoder();
 
 function decodeBlob(
@@ -27,7 +25,7 @@ function decodeBlob(
 ): string | { readonly reason: string } {
   if (id === null) return '';
   const bytes = blobs.get(id);
-  if (!bytes) return { reason: MISSING_CONTENT };
+  if (!bytes) return { reason: MISSING_FROM_CLONE.content };
   const isTooLarge = bytes.length > MAX_FILE_BYTES;
   if (!isTooLarge && !bytes.includes(0)) return decoder.decode(bytes);
   if (allowsBinary) return `${bytes.length} bytes, ${id}`;
@@ -56,7 +54,7 @@ export function decodeFile(
  */
 export function decodeSource(file: ChangedFile, blobs: Blobs): ChangedText | UnknownTestFile {
   const { path } = file;
-  if (listBlobIds([file]).some((id) => !blobs.has(id))) return { path, reason: MISSING_CONTENT };
+  if (listBlobIds([file]).some((id) => !blobs.has(id))) return { path, reason: MISSING_FROM_CLONE.content };
   const decode = (id: string | null): string => decoder.decode(blobs.get(id ?? ''));
   return { path, before: decode(file.before), after: decode(file.after) };
 }

@@ -7,7 +7,7 @@ import { EXECUTABLE, FILE } from '../git/core/parse-tree.js';
 import { readBlobs } from '../git/files.js';
 import type { Repository } from '../git/repository.js';
 import { diffPairs, type CommitPair, type PairDiff } from '../git/tree-diff.js';
-import type { TestDiff, TestPathPolicy } from '../model/tests/test-change.js';
+import { MISSING_FROM_CLONE, type TestDiff, type TestPathPolicy } from '../model/tests/test-change.js';
 import type { Blobs, ChangedFile, LoadBlobs } from './blobs.js';
 import { createTestDiffer } from './change.js';
 import type { FileContents } from './file-reader.js';
@@ -157,7 +157,7 @@ export async function* diffTestsOfPairs<Pair extends CommitPair>(
         );
         const folders = [...missingFolders].map((folder) => ({
           path: folder || '.',
-          reason: 'its list of files is missing',
+          reason: MISSING_FROM_CLONE.folder,
         }));
         const unknown = sortedBy([...diff.unknown, ...folders], ({ path }) => path);
         yield { pair, diff: { ...diff, unknown }, files, contents: await contents, load };

@@ -61,10 +61,17 @@ export function listEvidenceFlags(
   return [...files, ...flags];
 }
 
-/** Returns the flags that choose the same commits, window and records as the report. */
-function listSelectionFlags({ commit, from, since, cutoff, options }: Subject): string[] {
+/** Only a report whose commit was pinned with `--snapshot` can have these remarks. */
+const REMARKS_OF_PINNED = ['snapshot-after-cutoff', 'window-after-snapshot'];
+
+/**
+ * Returns the flags that choose the same commits, window and records as the report. `--ref` says that the branch was
+ * still on its commit at the cutoff. With `--snapshot`, any quiet weeks at the end would become unknown.
+ */
+function listSelectionFlags({ commit, from, since, cutoff, options, remarks }: Subject): string[] {
+  const needsPin = remarks.some(({ code }) => REMARKS_OF_PINNED.includes(code));
   return [
-    ...formatFlag('snapshot', commit && shortenId(commit)),
+    ...formatFlag(needsPin ? 'snapshot' : 'ref', commit && shortenId(commit)),
     ...formatFlag('from', from && shortenId(from)),
     ...formatFlag('since', since),
     ...formatFlag('cutoff', cutoff),
@@ -93,8 +100,13 @@ export function formatBaselineCommand(subject: Subject, newExport?: string): str
   ].join(' ');
 }
 
-/** Returns the command that lists the records behind one of the report's metrics. */
-export function formatExplainCommand(id: string, metric: MetricDeclaration, subject: Subject): string {
+/** Returns the command that lists the records behind one of the report's metrics, or those of them that `narrower` keeps. */
+export function formatExplainCommand(
+  id: string,
+  metric: MetricDeclaration,
+  subject: Subject,
+  narrower?: Where,
+): string {
   const kinds = listMetricEvidence(metric);
   const used = EVIDENCE_KINDS.filter(({ name }) => kinds.includes(name));
   const options = [...listMetricOptions(metric), ...used.flatMap((kind) => Object.keys(kind.options))];
@@ -102,6 +114,7 @@ export function formatExplainCommand(id: string, metric: MetricDeclaration, subj
     'recount explain',
     id,
     ...listSelectionFlags(subject),
+    ...listWhereFlags(narrower),
     ...listEvidenceFlags(subject, kinds, [...options, 'skip_missing']),
   ].join(' ');
 }

@@ -1,36 +1,92 @@
-/** Proposes the test gate, if its `balanced` preset would have stopped a change in the window. */
+/**
+ * Proposes the test gate, if its `balanced` preset would have stopped a change in the window for a finding. A test file
+ * that cannot be read stops a change too, but that is a cost of the gate, and no reason for it.
+ */
 import { formatCount, formatNumber, shortenId } from '../../base/readable.js';
-import type { ProposeSteps } from '../../metrics/next-step.js';
+import type { DraftReport, ProposedStep, ProposeSteps } from '../../metrics/next-step.js';
+import { isMissingFromClone } from '../../model/tests/test-change.js';
 import { describePart } from '../common/headlines.js';
-import { formatInitCommand, hasGatesSetUp } from '../common/step-commands.js';
+import { formatBaselineCommand, formatInitCommand, hasGatesSetUp } from '../common/step-commands.js';
+import { listExaminedChanges, type ExaminedChange } from './backtest.js';
+import { judgeUnderPreset } from './what-if.js';
 
-export const proposeTestSteps: ProposeSteps = (report) => {
-  const row = report.tables['tests.what_if']?.rows.find(({ preset }) => preset === 'balanced');
-  if (!row?.changes) return [];
-  const [stopped, changes, byAgents] = [Number(row.stopped), Number(row.changes), Number(row.stopped_agents)];
-  const figures = { figure: 'tests.what_if', value: stopped, of: changes };
-  const part = describePart(stopped, changes, 'change');
-  if (hasGatesSetUp(report))
-    return [{ kind: 'nothing-to-catch', ...figures, found: `The test gate is set up, and stops ${part}.` }];
-  if (stopped === 0)
-    return [{ kind: 'nothing-to-catch', ...figures, found: `The test gate would have stopped ${part}.` }];
+const FIGURE = 'tests.what_if';
+
+/** The changes of the window, and those that the gate would have stopped for either cause. */
+interface Replay {
+  readonly changes: readonly ExaminedChange[];
+  readonly flagged: readonly ExaminedChange[];
+  readonly unreadable: readonly ExaminedChange[];
+}
+
+const lacksFiles = ({ diff }: ExaminedChange): boolean => diff.unknown.some(isMissingFromClone);
+
+function proposeGate(
+  report: DraftReport,
+  { changes, flagged, unreadable }: Replay,
+  weeks: number,
+): ProposedStep {
+  const byAgents = flagged.filter(({ authorClass }) => authorClass === 'agent').length;
   const { change, kind } = report.tables['tests.riskiest']?.rows[0] ?? {};
   const riskiest = typeof change === 'string' ? ` The riskiest is ${shortenId(change)} (${kind}).` : '';
-  const perWeek =
-    typeof row.per_week === 'number' && Number(row.weeks) >= 2
-      ? `, or ${formatNumber(Number(row.per_week.toPrecision(2)))} a week`
+  // A gate runs in a full clone, where it can read what this one lacks.
+  const alsoHeld = unreadable.filter((each) => !lacksFiles(each)).length;
+  const others =
+    alsoHeld > 0 ? `, and ${formatNumber(alsoHeld)} more with a test file that it cannot read,` : '';
+  const reviews = flagged.length + alsoHeld;
+  const perWeek = weeks >= 2 ? `, or ${formatNumber(Number((reviews / weeks).toPrecision(2)))} a week` : '';
+  return {
+    kind: 'add-gate',
+    step: 'test-gate',
+    action: 'Add the test gate',
+    figure: FIGURE,
+    value: flagged.length,
+    of: changes.length,
+    found: `${describePart(flagged.length, changes.length, 'change')} may have weakened a test, ${byAgents === 0 ? 'none' : formatNumber(byAgents)} of them marked as an agent's.${riskiest}`,
+    effect: `The gate would have held ${flagged.length === 1 ? 'that change' : 'each'}${others} for a reason and a review: ${formatCount(reviews, 'review')}${perWeek}. Many such changes turn out to be fine.`,
+    caught: flagged.length,
+    cost: reviews,
+    command: formatInitCommand(report),
+  };
+}
+
+function describeNoNeed(report: DraftReport, { changes, flagged, unreadable }: Replay): string {
+  const part = describePart(flagged.length, changes.length, 'change');
+  const unread =
+    unreadable.length > 0
+      ? ` It cannot read a test file in ${formatCount(unreadable.length, 'change')}.`
       : '';
-  return [
-    {
-      kind: 'add-gate',
-      step: 'test-gate',
-      action: 'Add the test gate',
-      ...figures,
-      found: `${part} may have weakened a test, ${byAgents === 0 ? 'none' : formatNumber(byAgents)} of them marked as an agent's.${riskiest}`,
-      effect: `The gate would have held ${stopped === 1 ? 'that change' : 'each'} for a reason and a review: ${formatCount(stopped, 'review')}${perWeek}. Many such changes turn out to be fine.`,
-      caught: stopped,
-      cost: stopped,
-      command: formatInitCommand(report),
-    },
-  ];
+  if (hasGatesSetUp(report))
+    return `The test gate is set up. Replayed, it stops ${part} for a weakened test.${unread}`;
+  const hadWork = changes.some(({ diff }) => diff.editsExistingTests || diff.findings.length > 0);
+  const cause = hadWork || unread ? ' for a weakened test' : ', since none edited a test that it recognizes';
+  return `The test gate would have stopped ${part}${cause}.${unread}`;
+}
+
+function proposeFetch({ subject }: DraftReport, lacking: number, changes: number): ProposedStep {
+  return {
+    kind: 'complete-evidence',
+    step: 'fetch-files',
+    action: 'Fetch the missing files, and measure again',
+    figure: FIGURE,
+    value: lacking,
+    of: changes,
+    found: `This clone lacks files that the test gate needs for ${describePart(lacking, changes, 'change')}.`,
+    effect: 'Until they are read, it is not known whether those weakened a test.',
+    command: `git fetch --refetch --no-filter && ${formatBaselineCommand(subject)}`,
+  };
+}
+
+export const proposeTestSteps: ProposeSteps = (report, context) => {
+  const row = report.tables[FIGURE]?.rows.find(({ preset }) => preset === 'balanced');
+  if (!row?.changes) return [];
+  const changes = judgeUnderPreset('balanced', listExaminedChanges(context));
+  const flagged = changes.filter(({ outcome }) => outcome === 'fail');
+  const replay = { changes, flagged, unreadable: changes.filter(({ outcome }) => outcome === 'unknown') };
+  if (flagged.length > 0 && !hasGatesSetUp(report)) return [proposeGate(report, replay, Number(row.weeks))];
+  // What the missing files hold could turn the answer, so it is not said that the gate would have caught nothing.
+  const lacking = replay.unreadable.filter(lacksFiles).length;
+  if (lacking > 0 && !hasGatesSetUp(report)) return [proposeFetch(report, lacking, changes.length)];
+  const found = describeNoNeed(report, replay);
+  return [{ kind: 'nothing-to-catch', figure: FIGURE, value: flagged.length, of: changes.length, found }];
 };

@@ -34,11 +34,15 @@ function measureWeeks({ snapshot: { window, commits = [] }, filter }: Context): 
   return length < millisecondsInDay ? null : length / millisecondsInWeek;
 }
 
-function replayPreset(preset: Preset, changes: readonly ExaminedChange[], weeks: number | null): Row {
-  const judged = changes.map((change) => ({
+export function judgeUnderPreset(preset: Preset, changes: readonly ExaminedChange[]): ExaminedChange[] {
+  return changes.map((change) => ({
     ...change,
     ...judgeTests({ ...change, policy: { ...change.policy, preset } }),
   }));
+}
+
+function replayPreset(preset: Preset, changes: readonly ExaminedChange[], weeks: number | null): Row {
+  const judged = judgeUnderPreset(preset, changes);
   const stopped = judged.filter(({ outcome }) => outcome !== 'pass');
   const byAgents = stopped.filter(({ authorClass }) => authorClass === 'agent').length;
   const warned = judged.filter(
@@ -52,6 +56,7 @@ function replayPreset(preset: Preset, changes: readonly ExaminedChange[], weeks:
     stopped: stopped.length,
     stopped_agents: byAgents,
     stopped_others: stopped.length - byAgents,
+    stopped_unreadable: stopped.filter(({ outcome }) => outcome === 'unknown').length,
     warned: warned.length,
     weeks,
     per_week: perWeek(stopped.length),
@@ -111,7 +116,14 @@ export const whatIfTables: TableDeclarations = {
     addedIn: '0.2.0',
     columns: {
       preset: 'text',
-      ...columnsOfKind('count', ['changes', 'stopped', 'stopped_agents', 'stopped_others', 'warned']),
+      ...columnsOfKind('count', [
+        'changes',
+        'stopped',
+        'stopped_agents',
+        'stopped_others',
+        'stopped_unreadable',
+        'warned',
+      ]),
       ...columnsOfKind('number', ['weeks', 'per_week', 'agents_per_week', 'others_per_week']),
     },
     isReported: wereAllExamined,

@@ -6,7 +6,7 @@ import type { FileVersion } from '../../git/change.js';
 import { createPathFilter, readBlobs } from '../../git/files.js';
 import type { Repository } from '../../git/repository.js';
 import { diffPairs } from '../../git/tree-diff.js';
-import type { UnknownTestFile } from '../../model/tests/test-change.js';
+import { MISSING_FROM_CLONE, type UnknownTestFile } from '../../model/tests/test-change.js';
 import { getSpanKey, type Span, type SpanTests, type TestHistory } from '../../model/tests/test-history.js';
 import { DEFAULT_TEST_POLICY, TEST_POLICY_PATH, type TestPolicy } from '../../model/tests/test-policy.js';
 import { diffTestsOfPairs } from '../../test-diff/commits.js';
@@ -37,7 +37,7 @@ async function readEra(repository: Repository, group: SpansOfFile, skipMissing: 
   return {
     policy: isFaulty ? DEFAULT_TEST_POLICY : parsed,
     policyFault: isFaulty ? { line: parsed.place?.line ?? null } : undefined,
-    lacking: isLacking ? [{ path: TEST_POLICY_PATH, reason: 'cannot be read in this clone' }] : [],
+    lacking: isLacking ? [{ path: TEST_POLICY_PATH, reason: MISSING_FROM_CLONE.policy }] : [],
     spans,
   };
 }

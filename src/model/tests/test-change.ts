@@ -38,6 +38,16 @@ export interface UnknownTestFile {
   readonly reason: string;
 }
 
+/** The reasons that say nothing about a file, and only that a partial clone lacks it. */
+export const MISSING_FROM_CLONE = {
+  content: 'its content is missing',
+  folder: 'its list of files is missing',
+  policy: 'cannot be read in this clone',
+};
+
+export const isMissingFromClone = ({ reason }: UnknownTestFile): boolean =>
+  Object.values(MISSING_FROM_CLONE).includes(reason);
+
 export interface TestDiff {
   /** Sorted by path, line, code and texts. */
   readonly findings: readonly TestFinding[];
