@@ -49,11 +49,11 @@ export const proposeDoneSteps: ProposeSteps = (report, context) => {
       action: 'Make DONE need a passing test run',
       ...figures,
       found: `${found}.`,
-      effect: `The DONE gate would have caught at most ${value === 1 ? 'that one' : `those ${formatNumber(value)}`}, if a test shows the fault, at the cost of ${formatCount(claims, 'recorded test run')}.`,
+      effect: `The DONE gate would have caught at most ${value === 1 ? 'that one' : `those ${formatNumber(value)}`}, if a test shows the fault, at the cost of ${formatCount(claims, 'recorded test run')}. It judges only work that is begun with \`recount start\` and ended with \`recount finish\`, so add those to the agents' routine.`,
       caught: value,
       cost: claims,
       command: hasGatesSetUp(report)
-        ? 'recount finish --help'
+        ? 'recount start --help'
         : formatInitCommand(report, ...(usesClaudeCode ? ['--hook claude-code'] : [])),
     },
   ];

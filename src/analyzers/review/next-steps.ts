@@ -1,10 +1,14 @@
 /** Proposes a required review, if pull requests were merged too fast for anyone to have read them. */
 import { posix } from 'node:path';
+import { groupedBy, sortedBy } from '../../base/order.js';
 import { formatCount, formatDuration } from '../../base/readable.js';
+import { toFilter } from '../../metrics/filter.js';
+import { evaluateMetric, listRecords, type Context } from '../../metrics/index.js';
 import { GH_LIST_COMMAND } from '../../model/prs/export-commands.js';
 import type { DraftReport, ProposedStep, ProposeSteps } from '../../metrics/next-step.js';
-import type { Subject } from '../../model/results/report.js';
+import type { Metric, Subject } from '../../model/results/report.js';
 import { describePart } from '../common/headlines.js';
+import { pullRequestRecords } from '../common/pull-requests.js';
 import { formatBaselineCommand, formatExplainCommand } from '../common/step-commands.js';
 import { reviewMetrics } from './metrics.js';
 
@@ -51,12 +55,35 @@ function proposeExport({ metrics, subject }: DraftReport): ProposedStep[] {
   ];
 }
 
-export const proposeReviewSteps: ProposeSteps = (report, { settings }) => {
-  const { value: fast, n: merged } = report.metrics['review.fast_unreviewed'] ?? {};
-  const approved = report.metrics['review.approved']?.value;
+/**
+ * A rule guards one branch. So if the pull requests were merged into several, as stacked ones are, this returns the
+ * one that took the most. Of equals, it prefers a usual name for a main branch.
+ */
+function findMainBase(context: Context): string | undefined {
+  const merged = [...listRecords(pullRequestRecords, context)].filter(({ status }) => status === 'merged');
+  const bases = groupedBy(
+    merged.flatMap(({ baseBranch }) => baseBranch ?? []),
+    String,
+  );
+  const ranked = sortedBy(
+    bases,
+    ([, all]) => -all.length,
+    ([name]) => Number(!/^(main|master|trunk|develop)$/.test(name)),
+  );
+  return bases.length > 1 && !context.settings.where?.base ? ranked[0]?.[0] : undefined;
+}
+
+export const proposeReviewSteps: ProposeSteps = (report, context) => {
+  const [{ settings }, base] = [context, findMainBase(context)];
+  const where = base === undefined ? undefined : { base: [base] };
+  const ofBase = { ...context, filter: [...(context.filter ?? []), ...toFilter(where)] };
+  const measure = (id: 'review.fast_unreviewed' | 'review.approved'): Metric | undefined =>
+    where && report.metrics[id] ? evaluateMetric(reviewMetrics[id], ofBase) : report.metrics[id];
+  const { value: fast, n: merged } = measure('review.fast_unreviewed') ?? {};
+  const approved = measure('review.approved')?.value;
   if (typeof fast !== 'number' || typeof approved !== 'number' || !merged) return proposeExport(report);
   const figures = { figure: 'review.fast_unreviewed', value: fast, of: merged };
-  const found = `${describePart(fast, merged, 'merged pull request')} ${fast === 1 || merged === 1 ? 'was' : 'were'} merged within ${formatDuration(settings.fast_merge)} with no review.`;
+  const found = `${describePart(fast, merged, 'merged pull request')}${base === undefined ? '' : ` for ${base}`} ${fast === 1 || merged === 1 ? 'was' : 'were'} merged within ${formatDuration(settings.fast_merge)} with no review.`;
   if (fast / merged < MIN_FAST_SHARE) return [{ kind: 'nothing-to-catch', ...figures, found }];
   const isRequired = report.metrics['controls.review']?.value === 1;
   return [
@@ -71,7 +98,12 @@ export const proposeReviewSteps: ProposeSteps = (report, { settings }) => {
       effect: `A rule with no bypass would have held those. It would have cost ${formatCount(merged - approved, 'more approval')}, one for each merge that had none.`,
       caught: fast,
       cost: merged - approved,
-      command: formatExplainCommand(figures.figure, reviewMetrics['review.fast_unreviewed'], report.subject),
+      command: formatExplainCommand(
+        figures.figure,
+        reviewMetrics['review.fast_unreviewed'],
+        report.subject,
+        where,
+      ),
     },
   ];
 };

@@ -44,7 +44,7 @@ export const proposeStallSteps: ProposeSteps = ({ metrics, tables, subject }) =>
       step: 'stall-gate',
       action: 'Ask the stall gate before each retry',
       ...figures,
-      found: `${found}, wasting ${formatCount(metrics['stall.wasted']?.value ?? 0, 'attempt')}. The command asks about the worst.`,
+      found: `${found}, wasting ${formatCount(metrics['stall.wasted']?.value ?? 0, 'attempt')}. The command asks whether the worst may be tried again.`,
       effect: `The gate ${savings}. It would have called ${formatCount(Number(replay.auditors_called), 'auditor')}, handed over to a person ${formatCount(Number(replay.handovers), 'time')}, and ${losses}.`,
       caught: stalled,
       cost: cutShort,

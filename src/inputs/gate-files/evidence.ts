@@ -6,6 +6,7 @@ import { listFiles, readBlobs } from '../../git/files.js';
 import type { Repository } from '../../git/repository.js';
 import type { Commit } from '../../model/git/commit.js';
 import type { GateFiles, GateFilesRead } from '../../model/controls/controls.js';
+import { OWNER_PLACEHOLDER } from '../../model/runs/gate-paths.js';
 import { commaList } from '../../options/fields.js';
 import { defineEvidence, readUnlessMissing } from '../sources.js';
 
@@ -61,7 +62,10 @@ export async function readGateFiles(
     codeowners,
     files: paths
       .filter((path) => path === codeowners || isGateFile(path) || isContract(path))
-      .map((path) => ({ path, owners: rules?.findOwners(path) ?? [] })),
+      .map((path) => ({
+        path,
+        owners: rules?.findOwners(path).filter((owner) => owner !== OWNER_PLACEHOLDER) ?? [],
+      })),
     localHooks: paths.filter((path) => LOCAL_HOOK.test(path)),
     invalidLines: rules?.invalidLines ?? [],
   };
