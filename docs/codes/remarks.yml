@@ -27,6 +27,9 @@ direction-overruled:
 earlier-snapshot-unknown:
   meaning: A fast-forward hides which commit the branch was on at the end of a period, so its commits are not measured.
   remedy: Use an export with commit counts, such as the GraphQL one.
+dates-out-of-order:
+  meaning: The snapshot of a period reaches a commit that is dated after that period, so the series counts it more than once.
+  remedy: Check the clock of the committer. `flow.commits` counts each commit once.
 empty-range:
   meaning: The commit given as `--from` reaches the snapshot, so no commit is counted.
   remedy: Give the earlier commit as `--from`, and the later one as `--ref` or `--snapshot`.

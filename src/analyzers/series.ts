@@ -31,7 +31,18 @@ interface PeriodFigures {
   readonly figures: Readonly<Record<string, MetricWithValues>>;
 }
 
-/** Turns the reasons why some periods have no commits to measure into one warning for each code. */
+const LATE_COMMITS: Remark = {
+  code: 'dates-out-of-order',
+  level: 'warning',
+  message:
+    'A commit is dated later than one that follows it on the branch, so it is counted in more than one period.',
+};
+
+/** A period's snapshot is chosen by its date, and all that it reaches is counted, whatever the dates of those. */
+const hasLateCommit = ({ commits = [], window: { cutoff } }: Snapshot): boolean =>
+  commits.some(({ committedAt }) => committedAt !== null && committedAt > (cutoff ?? Infinity));
+
+/** Turns the reasons why the commits of some periods are missing or in doubt into one warning for each code. */
 function summarizeGaps(gaps: readonly (Remark & { period: string })[]): Remark[] {
   return groupedBy(gaps, ({ code }) => code).map(([code, group]) => ({
     code,
@@ -78,6 +89,7 @@ export function computeSeries(
       ({ code }) => code === 'earlier-snapshot-unknown' || code === 'window-after-snapshot',
     );
     if (gap && !whole.whyHistoryIsStale) gaps.push({ ...gap, period: period.name });
+    if (hasLateCommit(snapshot)) gaps.push({ ...LATE_COMMITS, period: period.name });
     const figures = evaluateMetrics(byId, createContext(snapshot, settings));
     return {
       period,

@@ -19,6 +19,8 @@ import type { Output } from './output.js';
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MAX_CHARACTERS = 60_000;
 const MAX_CELL_CHARACTERS = 500;
+/** The rows and findings that a report shows of each kind. They are enough for a baseline's 13 weeks and a part of one. */
+const REPORT_ITEMS = 14;
 const OUTCOME_ICONS = { pass: '✅ ', fail: '❌ ', unknown: '❔ ' };
 
 function escapeMarkdown(text: string): string {
@@ -134,7 +136,7 @@ function formatDocument(document: Document, maxItems: number): string {
 
 /** Halves the number of rows and findings that are shown until the text fits in a comment. */
 export const output: Output = ({ document }) => {
-  for (let maxItems = document.kind === 'report' ? 12 : 100; ; maxItems = Math.ceil(maxItems / 2)) {
+  for (let maxItems = document.kind === 'report' ? REPORT_ITEMS : 100; ; maxItems = Math.ceil(maxItems / 2)) {
     const text = formatDocument(document, maxItems);
     if (text.length <= MAX_CHARACTERS || maxItems === 1) return text;
   }

@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { split } from 'shlex';
 import { describe, expect, test } from 'vitest';
@@ -101,6 +102,46 @@ test('where nothing went wrong, no gate is worth adding', async () => {
   expect(steps[0]).toMatchObject({ action: 'No gate is worth adding yet', value: 0 });
 });
 
+test('a history whose tests nobody edited is not called clean', async () => {
+  const [untouched] = listSteps(await baseline({ repo: buildHistory().dir }));
+  expect(untouched.found).toContain('none edited a test');
+  const stricter = {
+    'test/a.test.js': suite('test')['test/a.test.js'].replace(' });', ' expect(f()).toBe(1); });'),
+  };
+  const [edited] = listSteps(await baseline({ repo: buildHistory({ 20: { files: stricter } }).dir }));
+  expect(edited).toMatchObject({ step: 'no-gate', found: expect.not.stringContaining('none edited') });
+});
+
+describe('a test file that cannot be read', () => {
+  const broken = { 22: { files: { 'test/b.test.js': "test('b', (() => {\n" } } };
+
+  test('is no reason for the test gate', async () => {
+    const report = await baseline({ repo: buildHistory(broken).dir });
+    expect(report.tables['tests.what_if'].rows[1]).toMatchObject({ stopped: 1, stopped_unreadable: 1 });
+    const found = expect.stringContaining('cannot read a test file in 1 change');
+    expect(listSteps(report)[0]).toMatchObject({ step: 'no-gate', value: 0, found });
+  });
+
+  test('adds to its cost', async () => {
+    const repo = buildHistory({ ...broken, 20: { files: suite('test.skip') } });
+    const [first] = listSteps(await baseline({ repo: repo.dir }));
+    expect(first).toMatchObject({ step: 'test-gate', value: 1, caught: 1, cost: 2 });
+  });
+
+  test('leaves the answer open if only the clone lacks it, and the step that fetches it gives the answer', async () => {
+    const repo = buildHistory({ 20: { files: suite('test.skip') } });
+    const clone = join(scratch(), 'clone');
+    repo.git('config', 'uploadpack.allowFilter', 'true');
+    repo.git('clone', '--quiet', '--bare', '--filter=blob:none', pathToFileURL(repo.dir).href, clone);
+    const [first] = listSteps(await baseline({ repo: clone, skip_missing: true }));
+    expect(first.step).toBe('fetch-files');
+    const [fetch, measure] = first.command.split(' && ').map((command) => split(command).slice(1));
+    repo.git('-C', clone, ...fetch);
+    const { json } = recount([...measure, '--format', 'json'], { cwd: clone });
+    expect(listSteps(json)[0]).toMatchObject({ step: 'test-gate', value: 1 });
+  });
+});
+
 test('an empty window is no reason to go without a gate', async () => {
   const report = await baseline({ repo: buildHistory().dir, since: '2027-01-01' });
   expect(listSteps(report)).toMatchObject([{ step: 'measure-more', command: 'recount baseline' }]);
@@ -115,6 +156,56 @@ test.each([
   const report = await baseline({ repo: dir, ...options });
   const words = split(listSteps(report)[0].command).slice(1);
   expect(JSON.parse(recount([...words, '--format', 'json'], { cwd: dir }).stdout).digest).toBe(report.digest);
+});
+
+test('that command keeps the zeros of the quiet weeks that end a window', async () => {
+  const { dir } = importHistory(
+    [1, 100, 130].map((day) => ({ date: MONDAY + day * DAY, files: { 'a.js': `${day}\n` } })),
+  );
+  const report = await baseline({ repo: dir });
+  expect(report.tables.series.rows.findLast(({ metric }) => metric === 'flow.commits').value).toBe(0);
+  const words = split(listSteps(report)[0].command).slice(1);
+  expect(recount([...words, '--format', 'json'], { cwd: dir }).json.digest).toBe(report.digest);
+});
+
+test('the summary says when an older branch landed, which its other figures leave out', async () => {
+  const onDay = (day, more) => ({ date: MONDAY + day * DAY, files: { [`${day}.js`]: '1\n' }, ...more });
+  const { dir } = importHistory([
+    onDay(0),
+    onDay(1, { message: AGENT, parents: [0] }),
+    onDay(100, { parents: [0, 1] }),
+    onDay(130),
+  ]);
+  const text = await render(await baseline({ repo: dir }), 'text', { summary: true });
+  expect(text.replace(/\s+/g, ' ')).toContain(
+    "1 commit landed in the window but was committed before it, 1 with an agent's mark.",
+  );
+});
+
+test('the summary says that the trend lacks a task that was reopened in a later week', async () => {
+  const summarize = async (reopenedAt) => {
+    const repo = buildHistory({ 21: { files: boxes('x') }, [reopenedAt]: { files: boxes(' ') } });
+    return render(await baseline({ repo: repo.dir }), 'text', { summary: true });
+  };
+  // Commit 21 is on a Wednesday, and commit 22 on the Sunday after it.
+  expect(await summarize(22)).not.toContain('The trend lacks');
+  expect(await summarize(23)).toContain('The trend lacks 1 false DONE');
+});
+
+test('a series warns if dates that are out of order put a commit in several weeks', async () => {
+  const listCodes = async (days) => {
+    const { dir } = importHistory(
+      days.map((day) => ({ date: MONDAY + day * DAY, files: { 'a.js': `${day}\n` } })),
+    );
+    return (await baseline({ repo: dir })).subject.remarks.map(({ code }) => code);
+  };
+  expect(await listCodes([0, 30, 10])).toContain('dates-out-of-order');
+  expect(await listCodes([0, 10, 30])).not.toContain('dates-out-of-order');
+});
+
+test('the Markdown shows all 13 weeks', async () => {
+  const markdown = await render(await baseline({ repo: buildHistory().dir }), 'md');
+  expect(markdown.match(/^\| 2026-\d\d-\d\d \|/gm)).toHaveLength(13);
 });
 
 test('the summary says when installed packages make up most of the lines', async () => {
@@ -155,6 +246,12 @@ test('gates that are set up are not proposed again, but owners for their files a
   });
 });
 
+test('the placeholder in the suggested command owns nothing', async () => {
+  const files = { '.recount/test-policy.yml': 'preset: balanced\n', CODEOWNERS: '* @your-org/your-team\n' };
+  const [first] = listSteps(await baseline({ repo: buildHistory({ 21: { files } }).dir }));
+  expect(first).toMatchObject({ step: 'own-gate-files', value: 2, of: 2 });
+});
+
 describe('with an export', () => {
   const HOUR = 3600;
   const row = (number, more) =>
@@ -179,6 +276,28 @@ describe('with an export', () => {
     );
     expect([listing.result.value, gate.decision]).toEqual([1, 'human']);
     expect((await verify({ report: save(report), repo: repo.dir, root: repo.dir })).outcome).toBe('pass');
+  });
+
+  test('a review is proposed only for the fast merges into the busiest branch', async () => {
+    const { dir } = buildHistory();
+    const merge = (number, baseRefName, seconds) =>
+      ghRow(number, { created: number * HOUR, merged: number * HOUR + seconds, baseRefName, reviews: [] });
+    const getFirstStep = async (rows) => {
+      const prs = join(scratch({ 'prs.json': JSON.stringify(rows) }), 'prs.json');
+      return listSteps(await baseline({ repo: dir, prs, root: dir }))[0];
+    };
+    const stacked = [
+      merge(1, 'feature/x', 20),
+      merge(2, 'feature/x', 20),
+      merge(3, 'main', HOUR),
+      merge(4, 'main', HOUR),
+    ];
+    expect((await getFirstStep(stacked)).step).toBe('no-gate');
+    const step = await getFirstStep([...stacked, merge(5, 'main', 20)]);
+    expect(step).toMatchObject({ step: 'require-review', value: 1, of: 3, cost: 3 });
+    expect(
+      recount([...split(step.command).slice(1), '--format', 'json'], { cwd: dir }).json.result.value,
+    ).toBe(1);
   });
 
   test('without bodies there are no attempts, and without reviews it asks for them', async () => {

@@ -1,5 +1,7 @@
 /** Declares the metrics on claims of DONE: how many were false, unproven or supported. */
 import { defineMetric, defineShare } from '../../metrics/index.js';
+import type { Report } from '../../model/results/report.js';
+import { listLateCautions } from '../common/headlines.js';
 import { hasWorkflowRuns } from '../runs/forge-checks.js';
 import { claimRecords } from './records.js';
 
@@ -21,7 +23,14 @@ export const claimMetrics = {
       'Each time that a task was marked done, and each run that claims the state LANDED, DEPLOYED or VERIFIED.',
     limit: 'Work that is in both a task file and the ledger makes two claims.',
   }),
-  'done.false': { ...falseClaims, keyFigure: { rank: 5, label: 'False DONEs' } },
+  'done.false': {
+    ...falseClaims,
+    keyFigure: {
+      rank: 5,
+      label: 'False DONEs',
+      listCautions: (report: Report) => listLateCautions(report, 'done.false', 'false DONE'),
+    },
+  },
   'done.unproven': defineMetric(claimRecords, {
     label: 'Unproven',
     method: 'Of done.claims, those whose evidence is missing or is about something else.',

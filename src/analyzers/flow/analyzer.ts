@@ -45,6 +45,23 @@ function writeHeadlines({ metrics }: Report): string[] {
   ];
 }
 
+/** The other key figures about commits go by when each was committed, so they leave out an older branch that landed. */
+function listLandingCautions({ metrics }: Report): string[] {
+  const subtract = (landed: string, committed: string): number =>
+    (metrics[landed]?.value ?? NaN) - (metrics[committed]?.value ?? NaN);
+  const [older, byAgents] = [
+    subtract('flow.commits', 'commits.total'),
+    subtract('flow.agent_commits', 'identity.commits.agent'),
+  ];
+  const marked = byAgents > 0 ? `, ${formatNumber(byAgents)} with an agent's mark` : '';
+  const verb = older === 1 ? 'was' : 'were';
+  return older > 0
+    ? [
+        `${formatCount(older, 'commit')} landed in the window but ${verb} committed before it${marked}. The other figures about commits and lines leave out such commits.`,
+      ]
+    : [];
+}
+
 export const flow: Analyzer = {
   title: 'Flow: what ended in the window',
   addedIn: '0.2.0',
@@ -118,7 +135,7 @@ export const flow: Analyzer = {
       whenEmpty: 'no pull request was open at the cutoff',
     }),
     'flow.commits': defineMetric(landedRecords, {
-      keyFigure: { rank: 1, label: 'Commits landed' },
+      keyFigure: { rank: 1, label: 'Commits landed', listCautions: listLandingCautions },
       label: 'Commits landed',
       method:
         'The commits of the first-parent line that were committed in the window, and all that its merges brought, whenever those were written.',

@@ -158,7 +158,7 @@ function defineReworkShare(
     isWeighted: true,
     options: ['rework_days'],
     notInSeries: 'rework needs longer than a period to show',
-    whenEmpty: 'no such line is as old as --rework-days',
+    whenEmpty: 'no such line was added in the window and is as old as --rework-days',
     getValue: (record, context) =>
       leaveOut(record) ?? countReworked(record, context.settings.rework_days, context),
   });
@@ -178,7 +178,7 @@ const changeMedian = defineMetric(changeRecords, {
   limit: 'Squashing makes changes larger without changing the work.',
   aggregate: 'median',
   unit: 'number',
-  whenEmpty: 'no such commit in the window',
+  whenEmpty: 'the window has no such commit whose lines are known',
   getValue: getChangeSize,
 });
 

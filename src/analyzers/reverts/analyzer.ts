@@ -19,7 +19,7 @@ import {
 import type { Commit } from '../../model/git/commit.js';
 import type { Report } from '../../model/results/report.js';
 import { findStandingReverts } from '../../rules/reverts/reverts.js';
-import { describeShare } from '../common/headlines.js';
+import { describeShare, listLateCautions } from '../common/headlines.js';
 import { NOT_AN_AGENT } from '../identity/classes.js';
 import {
   attributedCommitRecords,
@@ -89,7 +89,14 @@ export const reverts: Analyzer = {
   needs: ['repository'],
   caveat: 'Only a commit message shows a revert, and a revert does not prove that the change was wrong.',
   metrics: {
-    'reverts.reverted': { ...reverted, keyFigure: { rank: 7, label: 'Reverted commits' } },
+    'reverts.reverted': {
+      ...reverted,
+      keyFigure: {
+        rank: 7,
+        label: 'Reverted commits',
+        listCautions: (report) => listLateCautions(report, 'reverts.reverted', 'revert'),
+      },
+    },
     'reverts.share': share,
     'reverts.agent_reverted': agentReverted,
     'reverts.agent_share': defineShare(agentReverted, {

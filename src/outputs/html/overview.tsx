@@ -33,19 +33,22 @@ function Trend({ figure: { trend, unit }, every }: { figure: KeyFigure; every: s
 
 export function KeyFigures({ overview: { keyFigures, every } }: { overview: Overview }): VNode | null {
   if (keyFigures.length === 0) return null;
+  const cautions = keyFigures.flatMap((figure) => figure.cautions).join(' ');
   return (
-    <ul class="key-figures">
-      {keyFigures.map((figure) => (
-        <li>
-          <span class="label">{figure.label}</span>
-          <span class="amount">
-            <b>{formatValue(figure.value, figure.unit)}</b> <small>{readableDenominator(figure)}</small>
-          </span>
-          {every && <Trend figure={figure} every={every} />}
-          {figure.cautions.length > 0 && <small>{figure.cautions.join(' ')}</small>}
-        </li>
-      ))}
-    </ul>
+    <>
+      <ul class="key-figures">
+        {keyFigures.map((figure) => (
+          <li>
+            <span class="label">{figure.label}</span>
+            <span class="amount">
+              <b>{formatValue(figure.value, figure.unit)}</b> <small>{readableDenominator(figure)}</small>
+            </span>
+            {every && <Trend figure={figure} every={every} />}
+          </li>
+        ))}
+      </ul>
+      {cautions && <p class="cautions">{cautions}</p>}
+    </>
   );
 }
 

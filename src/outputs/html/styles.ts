@@ -70,7 +70,7 @@ h1:has(+ .window) { margin-bottom: .25rem } .window { margin: 0 0 1.5rem; color:
 .key-figures { list-style: none; padding: 0; display: grid; grid-template-columns: repeat(3, 1fr); gap: .75rem; print-color-adjust: exact }
 .key-figures:has(li:nth-child(4):last-child) { grid-template-columns: repeat(4, 1fr) }
 .key-figures li { display: flex; flex-direction: column; min-width: 0; background: var(--panel); border-radius: 10px; padding: .85rem 1rem }
-.key-figures .label { font-size: .88rem; color: var(--soft) } .key-figures .amount { flex: 1 }
+.key-figures .label, .cautions { font-size: .88rem; color: var(--soft) } .key-figures .amount { flex: 1 }
 .key-figures b { font-size: 1.8rem; line-height: 1.3 } .key-figures small { color: var(--soft) } .amount small { white-space: nowrap }
 .spark { display: flex; gap: 2px; height: 2.4rem; margin: .5rem 0 .2rem; border-bottom: 1px solid var(--rule) } .spark + small { font-size: .75rem }
 .spark span { flex: 1; max-width: 2rem; display: flex; align-items: end } .spark i { width: 100%; border-radius: 2px 2px 0 0 }
