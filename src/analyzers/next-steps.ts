@@ -4,6 +4,7 @@
  */
 import { mapValues } from '../base/objects.js';
 import { sortedBy } from '../base/order.js';
+import { shortenId } from '../base/readable.js';
 import type { Context } from '../metrics/context.js';
 import {
   STEP_KINDS,
@@ -13,7 +14,7 @@ import {
 } from '../metrics/next-step.js';
 import { NEXT_STEP_COLUMNS, type NextStep } from '../model/results/next-steps.js';
 import type { Row, Table } from '../model/results/report.js';
-import { formatBaselineCommand, hasGatesSetUp } from './common/step-commands.js';
+import { formatBaselineCommand, formatFullBaselineCommand, hasGatesSetUp } from './common/step-commands.js';
 import { getRequestedAnalyzers } from './run.js';
 
 const MAX_STEPS = 5;
@@ -29,10 +30,11 @@ function describeNothingTried({ subject }: DraftReport): NextStep {
     figure: null,
     value: null,
     of: null,
-    effect: 'The command measures the last 13 weeks, with all that the clone can answer.',
+    effect:
+      "The command measures the last 13 weeks of this commit's history, with all that the clone can answer.",
     caught: null,
     cost: null,
-    command: `recount baseline${subject.options.skip_missing ? ' --skip-missing' : ''}`,
+    command: formatFullBaselineCommand(subject),
   };
 }
 
@@ -41,6 +43,9 @@ function describeNoGate(reasons: readonly NothingToCatch[], report: DraftReport)
   const [first] = reasons;
   if (!first) return describeNothingTried(report);
   const { figure, value, of } = first;
+  // Each window has a folder of its own, so that a later report does not replace the one to compare it with.
+  const { cutoff, commit } = report.subject;
+  const folder = `baseline-${cutoff?.slice(0, 10) ?? shortenId(commit ?? 'all')}`;
   return {
     step: 'no-gate',
     action: `No ${hasGatesSetUp(report) ? 'further ' : ''}gate is worth adding yet`,
@@ -51,7 +56,7 @@ function describeNoGate(reasons: readonly NothingToCatch[], report: DraftReport)
     effect: 'The command saves this report. Compare a later one with it to see whether that changes.',
     caught: null,
     cost: null,
-    command: `${formatBaselineCommand(report.subject)} --out baseline`,
+    command: `${formatBaselineCommand(report.subject)} --out ${folder}`,
   };
 }
 

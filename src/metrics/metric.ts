@@ -81,6 +81,8 @@ interface MetricDetails<Option extends OptionName> {
     readonly rank: number;
     readonly label: string;
     readonly listCautions?: (report: Report) => string[];
+    /** The count behind its trend, if that can sum to less than the whole window's. The report then says by how much. */
+    readonly trendRestsOn?: { readonly id: string; readonly noun: string };
   };
   /** The name of its column in a merged report's table of repositories. Most metrics have none. */
   readonly repositoryColumn?: string;

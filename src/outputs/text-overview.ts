@@ -8,7 +8,11 @@ import { drawSparkline } from './text-trends.js';
 
 const MAX_PERIODS = 26;
 
-export function formatKeyFigures({ keyFigures, every }: Overview, paint: Paint, width: number): string[] {
+export function formatKeyFigures(
+  { keyFigures, cautions, every }: Overview,
+  paint: Paint,
+  width: number,
+): string[] {
   const rows = keyFigures.map((figure) => {
     const points = figure.trend.length > 1 ? figure.trend.slice(-MAX_PERIODS) : [];
     return [
@@ -25,7 +29,6 @@ export function formatKeyFigures({ keyFigures, every }: Overview, paint: Paint, 
   const periods = Math.max(0, ...keyFigures.map(({ trend }) => trend.length));
   const heading = periods > MAX_PERIODS ? `last ${MAX_PERIODS} ${every}s` : `by ${every}`;
   const head = periods > 1 ? [['', '', '', paint('dim', heading)]] : [];
-  const cautions = keyFigures.flatMap((figure) => figure.cautions).join(' ');
   return [
     ...alignColumns([...head, ...rows], (column) => column === 1),
     ...(cautions ? wrapText(cautions, width, '  ') : []),

@@ -1,11 +1,13 @@
 /** Puts into words what a report opens with: its window, its key figures with their trends, and its next steps. */
+import { sum } from 'd3-array';
 import { millisecondsInWeek } from 'date-fns/constants';
 import { parseISO } from 'date-fns/parseISO';
 import { listForgeNames, listMetrics } from '../analyzers/registry.js';
 import { formatIsoTime, getZoneOffset } from '../base/calendar.js';
 import { groupedBy } from '../base/order.js';
 import { formatCount, shortenId } from '../base/readable.js';
-import type { Figure, KeyFigure, Overview } from '../model/results/document.js';
+import type { MetricDeclaration } from '../metrics/index.js';
+import type { Figure, Overview } from '../model/results/document.js';
 import { FORGE_URL, isKnownForge, type ForgeAddress } from '../model/results/links.js';
 import { listShownSteps } from '../model/results/next-steps.js';
 import type { Report, Subject } from '../model/results/report.js';
@@ -13,6 +15,8 @@ import { describeWhere, findStoredWhere } from '../model/selection/where.js';
 import { getPeriodUnit, listSeriesPoints } from '../model/results/series.js';
 
 const MAX_KEY_FIGURES = 6;
+
+type DeclaredFigure = Figure & NonNullable<MetricDeclaration['keyFigure']>;
 
 /** The option is preferred to the export, which may be a fork's. */
 export function findForgeAddress(report: Report): ForgeAddress | undefined {
@@ -65,7 +69,7 @@ function describeWindow({ since, cutoff, tz, commit, from, options }: Subject): 
 }
 
 /** `figures` are those of the report's sections, in order. Only a figure with a value can be a key figure. */
-function listKeyFigures(report: Report, figures: readonly Figure[]): KeyFigure[] {
+function chooseKeyFigures(figures: readonly Figure[]): DeclaredFigure[] {
   const declared = new Map(listMetrics().map(({ id, keyFigure }) => [id, keyFigure]));
   const candidates = figures.flatMap((figure) => {
     const key = declared.get(figure.id);
@@ -73,12 +77,21 @@ function listKeyFigures(report: Report, figures: readonly Figure[]): KeyFigure[]
   });
   return groupedBy(candidates, ({ rank }) => rank)
     .flatMap(([, sameRank]) => sameRank.slice(0, 1))
-    .slice(0, MAX_KEY_FIGURES)
-    .map(({ listCautions, ...figure }) => ({
-      ...figure,
-      trend: listSeriesPoints(report, figure.id),
-      cautions: listCautions?.(report) ?? [],
-    }));
+    .slice(0, MAX_KEY_FIGURES);
+}
+
+/** A commit that lands in a later period than it was committed in is in no period, and nor is a later revert. */
+function describeGapsInTrends(report: Report, figures: readonly DeclaredFigure[]): string[] {
+  const gaps = figures
+    .flatMap(({ trendRestsOn }) => trendRestsOn ?? [])
+    .flatMap(({ id, noun }) => {
+      const points = listSeriesPoints(report, id);
+      const gap = (report.metrics[id]?.value ?? 0) - sum(points, ({ value }) => value);
+      return points.length > 1 && gap > 0 ? formatCount(gap, noun) : [];
+    });
+  const list = [gaps.slice(0, -1).join(', '), gaps.at(-1)].filter(Boolean).join(' and ');
+  const reason = 'because each period counts only what had landed or shown by its end';
+  return gaps.length > 0 ? [`The trends lack ${list}, ${reason}.`] : [];
 }
 
 export function describeOverview(
@@ -86,9 +99,12 @@ export function describeOverview(
   figures: readonly Figure[],
   unknown: readonly string[],
 ): Overview {
+  const chosen = chooseKeyFigures(figures);
+  const cautions = chosen.flatMap(({ listCautions }) => listCautions?.(report) ?? []);
   return {
     window: describeWindow(report.subject),
-    keyFigures: listKeyFigures(report, figures),
+    keyFigures: chosen.map((figure) => ({ ...figure, trend: listSeriesPoints(report, figure.id) })),
+    cautions: [...cautions, ...describeGapsInTrends(report, chosen)].join(' '),
     every: getPeriodUnit(report),
     nextSteps: listShownSteps(report),
     unknown,

@@ -128,6 +128,20 @@ describe('a test file that cannot be read', () => {
     expect(first).toMatchObject({ step: 'test-gate', value: 1, caught: 1, cost: 2 });
   });
 
+  test('is named beside what was found, if only the clone lacks it', async () => {
+    const large = { 'test/b.test.js': `test('b', () => {});\n${'// more\n'.repeat(200)}` };
+    const repo = buildHistory({ 20: { files: suite('test.skip') }, 22: { files: large } });
+    const clone = join(scratch(), 'clone');
+    repo.git('config', 'uploadpack.allowFilter', 'true');
+    repo.git('clone', '--quiet', '--bare', '--filter=blob:limit=1k', pathToFileURL(repo.dir).href, clone);
+    const [first] = listSteps(await baseline({ repo: clone, skip_missing: true }));
+    expect(first).toMatchObject({
+      value: 1,
+      cost: 1,
+      found: expect.stringContaining('files to judge 1 more'),
+    });
+  });
+
   test('leaves the answer open if only the clone lacks it, and the step that fetches it gives the answer', async () => {
     const repo = buildHistory({ 20: { files: suite('test.skip') } });
     const clone = join(scratch(), 'clone');
@@ -143,8 +157,16 @@ describe('a test file that cannot be read', () => {
 });
 
 test('an empty window is no reason to go without a gate', async () => {
-  const report = await baseline({ repo: buildHistory().dir, since: '2027-01-01' });
-  expect(listSteps(report)).toMatchObject([{ step: 'measure-more', command: 'recount baseline' }]);
+  const { dir, ids } = buildHistory();
+  const report = await baseline({
+    repo: dir,
+    ref: 'main~2',
+    since: '2027-01-01',
+    tz: 'Asia/Tokyo',
+    lines: false,
+  });
+  const command = `recount baseline --ref ${ids.at(-3).slice(0, 12)} --tz Asia/Tokyo`;
+  expect(listSteps(report)).toMatchObject([{ step: 'measure-more', command }]);
 });
 
 test.each([
@@ -188,8 +210,50 @@ test('the summary says that the trend lacks a task that was reopened in a later 
     return render(await baseline({ repo: repo.dir }), 'text', { summary: true });
   };
   // Commit 21 is on a Wednesday, and commit 22 on the Sunday after it.
-  expect(await summarize(22)).not.toContain('The trend lacks');
-  expect(await summarize(23)).toContain('The trend lacks 1 false DONE');
+  expect(await summarize(22)).not.toContain('The trends lack');
+  expect(await summarize(23)).toContain('The trends lack 1 false DONE');
+});
+
+test('the summary says that the trends lack a branch that landed in a later week', async () => {
+  const onDay = (day, more) => ({ date: MONDAY + day * DAY, files: { [`${day}.js`]: '1\n2\n' }, ...more });
+  const { dir } = importHistory([
+    onDay(0),
+    onDay(4),
+    onDay(9, { parents: [0, 1], files: { '4.js': '1\n2\n' } }),
+  ]);
+  const text = await render(await baseline({ repo: dir }), 'text', { summary: true });
+  expect(text).toContain('The trends lack 1 commit and 2 added lines');
+});
+
+test('the reports of two windows are saved in two folders', async () => {
+  const { dir } = buildHistory();
+  const reports = [await baseline({ repo: dir, cutoff: '2026-04-26' }), await baseline({ repo: dir })];
+  const folders = reports.map((report) => split(listSteps(report)[0].command).at(-1));
+  expect(folders).toEqual(['baseline-2026-04-26', 'baseline-2026-05-17']);
+});
+
+test('the test gate says to bring along the policy that it was tried under', async () => {
+  const { dir } = buildHistory({ 20: { files: suite('test.skip') } });
+  const policy = join(scratch({ 'p.yml': 'schema: recount.test-policy/1\n' }), 'p.yml');
+  const getEffect = async (options) => listSteps(await baseline({ repo: dir, ...options }))[0].effect;
+  expect(await getEffect({ test_policy: policy })).toContain('copy your policy');
+  expect(await getEffect({})).not.toContain('copy your policy');
+});
+
+test('it says that no step rests on settings from after the window, and how to judge them', () => {
+  const cwd = buildHistory().dir;
+  const unprotected = {
+    branch: 'main',
+    protection: { message: 'Branch not protected' },
+    rules: [],
+    rulesets: [],
+  };
+  const file = join(scratch({ 'settings.json': JSON.stringify(unprotected) }), 'settings.json');
+  const run = (date) =>
+    recount(['baseline', '--settings', file, '--settings-observed-at', date], { cwd }).stderr;
+  expect(run('2026-05-01')).not.toContain('No step rests');
+  const [, command] = /No step rests.* run: recount (.*)/.exec(run('2026-06-01'));
+  expect(valuesOf(recount([...split(command), '--format', 'json'], { cwd }).json)['controls.checks']).toBe(0);
 });
 
 test('a series warns if dates that are out of order put a commit in several weeks', async () => {
@@ -278,7 +342,7 @@ describe('with an export', () => {
     expect((await verify({ report: save(report), repo: repo.dir, root: repo.dir })).outcome).toBe('pass');
   });
 
-  test('a review is proposed only for the fast merges into the busiest branch', async () => {
+  test('a review is proposed only for the fast merges into lasting branches', async () => {
     const { dir } = buildHistory();
     const merge = (number, baseRefName, seconds) =>
       ghRow(number, { created: number * HOUR, merged: number * HOUR + seconds, baseRefName, reviews: [] });
@@ -293,6 +357,13 @@ describe('with an export', () => {
       merge(4, 'main', HOUR),
     ];
     expect((await getFirstStep(stacked)).step).toBe('no-gate');
+    const gitflow = [
+      merge(1, 'develop', HOUR),
+      merge(2, 'develop', HOUR),
+      merge(3, 'main', 20),
+      merge(4, 'x', 20),
+    ];
+    expect(await getFirstStep(gitflow)).toMatchObject({ step: 'require-review', value: 1, of: 3 });
     const step = await getFirstStep([...stacked, merge(5, 'main', 20)]);
     expect(step).toMatchObject({ step: 'require-review', value: 1, of: 3, cost: 3 });
     expect(

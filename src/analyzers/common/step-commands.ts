@@ -79,24 +79,45 @@ function listSelectionFlags({ commit, from, since, cutoff, options, remarks }: S
   ];
 }
 
-/** Returns the command that measures this baseline again. `newExport` replaces its files of pull requests. */
-export function formatBaselineCommand(subject: Subject, newExport?: string): string {
+/** Returns the flags that give `baseline` the report's files of these kinds, and the options that the user chose. */
+function listChosenFlags(
+  subject: Subject,
+  kinds: readonly EvidenceName[],
+  leftOut: readonly string[] = [],
+): string[] {
   const { options } = subject;
-  const kinds = EVIDENCE_KINDS.map(({ name }) => name).filter((name) => !newExport || name !== 'prs');
   const chosen = Object.keys(options).filter(
     (option) =>
-      !BASELINE_SWITCHES.includes(option) &&
-      !['title', 'catalogue_version'].includes(option) &&
+      ![...BASELINE_SWITCHES, ...leftOut, 'title', 'catalogue_version'].includes(option) &&
       !(option === 'every' && options.every === 'week'),
   );
+  return listEvidenceFlags(subject, kinds, chosen);
+}
+
+const ALL_KINDS = EVIDENCE_KINDS.map(({ name }) => name);
+
+/** Returns the command that measures this baseline again. `newExport` replaces its files of pull requests. */
+export function formatBaselineCommand(subject: Subject, newExport?: string): string {
   return [
     'recount baseline',
     ...listSelectionFlags(subject),
     ...formatFlag('prs', newExport),
-    ...listEvidenceFlags(subject, kinds, chosen),
-    ...BASELINE_SWITCHES.flatMap((option) =>
-      options[option] === false ? `--no-${option.replaceAll('_', '-')}` : [],
+    ...listChosenFlags(
+      subject,
+      ALL_KINDS.filter((name) => !newExport || name !== 'prs'),
     ),
+    ...BASELINE_SWITCHES.flatMap((option) =>
+      subject.options[option] === false ? `--no-${option.replaceAll('_', '-')}` : [],
+    ),
+  ].join(' ');
+}
+
+/** Returns a baseline of the same commit and files, without the report's window or anything else that narrows it. */
+export function formatFullBaselineCommand(subject: Subject): string {
+  return [
+    'recount baseline',
+    ...formatFlag('ref', subject.commit && shortenId(subject.commit)),
+    ...listChosenFlags(subject, ALL_KINDS, ['only', 'pr_author']),
   ].join(' ');
 }
 

@@ -1,7 +1,5 @@
 /** Declares the metrics on claims of DONE: how many were false, unproven or supported. */
 import { defineMetric, defineShare } from '../../metrics/index.js';
-import type { Report } from '../../model/results/report.js';
-import { listLateCautions } from '../common/headlines.js';
 import { hasWorkflowRuns } from '../runs/forge-checks.js';
 import { claimRecords } from './records.js';
 
@@ -25,11 +23,7 @@ export const claimMetrics = {
   }),
   'done.false': {
     ...falseClaims,
-    keyFigure: {
-      rank: 5,
-      label: 'False DONEs',
-      listCautions: (report: Report) => listLateCautions(report, 'done.false', 'false DONE'),
-    },
+    keyFigure: { rank: 5, label: 'False DONEs', trendRestsOn: { id: 'done.false', noun: 'false DONE' } },
   },
   'done.unproven': defineMetric(claimRecords, {
     label: 'Unproven',

@@ -91,7 +91,10 @@ function defineClassMetrics(
       label: `Agent share of ${noun}`,
       method: `identity.${kind}.agent divided by ${totalId}.`,
       isMinor: true,
-      keyFigure: kind === 'commits' ? { rank: 2, label: "Commits marked as an agent's" } : undefined,
+      keyFigure:
+        kind === 'commits'
+          ? { rank: 2, label: "Commits marked as an agent's", trendRestsOn: { id: totalId, noun: 'commit' } }
+          : undefined,
       whenEmpty: `the window holds no ${noun}`,
     }),
   };

@@ -205,7 +205,12 @@ export const lineMetrics = {
   'lines.agent_share': {
     ...agentShare,
     isMainTrend: true as const,
-    keyFigure: { rank: 3, label: "Added lines in agents' commits", listCautions: listLineCautions },
+    keyFigure: {
+      rank: 3,
+      label: "Added lines in agents' commits",
+      listCautions: listLineCautions,
+      trendRestsOn: { id: 'lines.added', noun: 'added line' },
+    },
   },
   'lines.all_paths.agent_share': overAllPaths(agentShare, 'lines.agent_share'),
   'lines.unauthored_added': defineUnauthored('Added', 'lines.added', countAdded),

@@ -19,7 +19,7 @@ import {
 import type { Commit } from '../../model/git/commit.js';
 import type { Report } from '../../model/results/report.js';
 import { findStandingReverts } from '../../rules/reverts/reverts.js';
-import { describeShare, listLateCautions } from '../common/headlines.js';
+import { describeShare } from '../common/headlines.js';
 import { NOT_AN_AGENT } from '../identity/classes.js';
 import {
   attributedCommitRecords,
@@ -94,7 +94,7 @@ export const reverts: Analyzer = {
       keyFigure: {
         rank: 7,
         label: 'Reverted commits',
-        listCautions: (report) => listLateCautions(report, 'reverts.reverted', 'revert'),
+        trendRestsOn: { id: 'reverts.reverted', noun: 'revert' },
       },
     },
     'reverts.share': share,

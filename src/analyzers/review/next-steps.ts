@@ -56,26 +56,28 @@ function proposeExport({ metrics, subject }: DraftReport): ProposedStep[] {
 }
 
 /**
- * A rule guards one branch. So if the pull requests were merged into several, as stacked ones are, this returns the
- * one that took the most. Of equals, it prefers a usual name for a main branch.
+ * A rule guards a lasting branch, and not the passing ones that stacked pull requests are merged into. So this lists
+ * the base that took the most merges, and those that have a usual name. It is undefined if that leaves out none.
  */
-function findMainBase(context: Context): string | undefined {
+function listLastingBases(context: Context): string[] | undefined {
   const merged = [...listRecords(pullRequestRecords, context)].filter(({ status }) => status === 'merged');
   const bases = groupedBy(
     merged.flatMap(({ baseBranch }) => baseBranch ?? []),
     String,
   );
-  const ranked = sortedBy(
+  const hasUsualName = (name: string): boolean => /^(main|master|trunk|develop)$/.test(name);
+  const [busiest] = sortedBy(
     bases,
     ([, all]) => -all.length,
-    ([name]) => Number(!/^(main|master|trunk|develop)$/.test(name)),
+    ([name]) => Number(!hasUsualName(name)),
   );
-  return bases.length > 1 && !context.settings.where?.base ? ranked[0]?.[0] : undefined;
+  const lasting = bases.map(([name]) => name).filter((name) => hasUsualName(name) || name === busiest?.[0]);
+  return lasting.length < bases.length && !context.settings.where?.base ? lasting : undefined;
 }
 
 export const proposeReviewSteps: ProposeSteps = (report, context) => {
-  const [{ settings }, base] = [context, findMainBase(context)];
-  const where = base === undefined ? undefined : { base: [base] };
+  const [{ settings }, base] = [context, listLastingBases(context)];
+  const where = base && { base };
   const ofBase = { ...context, filter: [...(context.filter ?? []), ...toFilter(where)] };
   const measure = (id: 'review.fast_unreviewed' | 'review.approved'): Metric | undefined =>
     where && report.metrics[id] ? evaluateMetric(reviewMetrics[id], ofBase) : report.metrics[id];
@@ -83,7 +85,7 @@ export const proposeReviewSteps: ProposeSteps = (report, context) => {
   const approved = measure('review.approved')?.value;
   if (typeof fast !== 'number' || typeof approved !== 'number' || !merged) return proposeExport(report);
   const figures = { figure: 'review.fast_unreviewed', value: fast, of: merged };
-  const found = `${describePart(fast, merged, 'merged pull request')}${base === undefined ? '' : ` for ${base}`} ${fast === 1 || merged === 1 ? 'was' : 'were'} merged within ${formatDuration(settings.fast_merge)} with no review.`;
+  const found = `${describePart(fast, merged, 'merged pull request')}${base ? ` for ${base.join(' or ')}` : ''} ${fast === 1 || merged === 1 ? 'was' : 'were'} merged within ${formatDuration(settings.fast_merge)} with no review.`;
   if (fast / merged < MIN_FAST_SHARE) return [{ kind: 'nothing-to-catch', ...figures, found }];
   const isRequired = report.metrics['controls.review']?.value === 1;
   return [

@@ -5,6 +5,7 @@
 import { formatCount, formatNumber, shortenId } from '../../base/readable.js';
 import type { DraftReport, ProposedStep, ProposeSteps } from '../../metrics/next-step.js';
 import { isMissingFromClone } from '../../model/tests/test-change.js';
+import { TEST_POLICY_PATH } from '../../model/tests/test-policy.js';
 import { describePart } from '../common/headlines.js';
 import { formatBaselineCommand, formatInitCommand, hasGatesSetUp } from '../common/step-commands.js';
 import { listExaminedChanges, type ExaminedChange } from './backtest.js';
@@ -33,6 +34,10 @@ function proposeGate(
   const alsoHeld = unreadable.filter((each) => !lacksFiles(each)).length;
   const others =
     alsoHeld > 0 ? `, and ${formatNumber(alsoHeld)} more with a test file that it cannot read,` : '';
+  const lacking = unreadable.length - alsoHeld;
+  const unseen = lacking > 0 ? ` This clone lacks the files to judge ${formatNumber(lacking)} more.` : '';
+  const hasOwnPolicy = report.subject.inputs.some((input) => input.kind === 'test_policy');
+  const policy = hasOwnPolicy ? ` After the command, copy your policy to ${TEST_POLICY_PATH}.` : '';
   const reviews = flagged.length + alsoHeld;
   const perWeek = weeks >= 2 ? `, or ${formatNumber(Number((reviews / weeks).toPrecision(2)))} a week` : '';
   return {
@@ -42,8 +47,8 @@ function proposeGate(
     figure: FIGURE,
     value: flagged.length,
     of: changes.length,
-    found: `${describePart(flagged.length, changes.length, 'change')} may have weakened a test, ${byAgents === 0 ? 'none' : formatNumber(byAgents)} of them marked as an agent's.${riskiest}`,
-    effect: `The gate would have held ${flagged.length === 1 ? 'that change' : 'each'}${others} for a reason and a review: ${formatCount(reviews, 'review')}${perWeek}. Many such changes turn out to be fine.`,
+    found: `${describePart(flagged.length, changes.length, 'change')} may have weakened a test, ${byAgents === 0 ? 'none' : formatNumber(byAgents)} of them marked as an agent's.${riskiest}${unseen}`,
+    effect: `The gate would have held ${flagged.length === 1 ? 'that change' : 'each'}${others} for a reason and a review: ${formatCount(reviews, 'review')}${perWeek}. Many such changes turn out to be fine.${policy}`,
     caught: flagged.length,
     cost: reviews,
     command: formatInitCommand(report),

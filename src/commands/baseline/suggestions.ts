@@ -4,7 +4,7 @@
  */
 import { resolve } from 'node:path';
 import { quote } from 'shlex';
-import { hasGatesSetUp, isRecountGateFile } from '../../analyzers/common/step-commands.js';
+import { hasGatesSetUp, isRecountGateFile, listEvidenceFlags } from '../../analyzers/common/step-commands.js';
 import { hasErrorCode } from '../../base/errors.js';
 import type { AuditSettings } from '../../evidence/settings.js';
 import { findCheckoutRoot } from '../../git/engines/git-dir.js';
@@ -37,7 +37,13 @@ export async function listBaselineSuggestions(report: Report, settings: AuditSet
   const { repo = '.' } = settings;
   const locateClone = (folder: string): string => resolve(findCheckoutRoot(folder) ?? folder);
   const isElsewhere = listShownSteps(report).length > 0 && locateClone(repo) !== locateClone('.');
+  const hasUnusedSettings = report.subject.remarks.some(
+    ({ code, level }) => level === 'warning' && ['settings-after-cutoff', 'settings-undated'].includes(code),
+  );
+  const settingsFlags = listEvidenceFlags(report.subject, ['settings'], ['settings_branch']).join(' ');
   return [
+    hasUnusedSettings &&
+      `No step rests on the settings, which are not from this window. To see what they enforce now, run: recount audit --repo ${quote(repo)} --only controls ${settingsFlags}`,
     (await wereGatesSetUpLater(report, settings)) &&
       'The gates were set up after this window ended, so skip the step that runs `init --gates`.',
     isElsewhere && `To run a step's recount command from this folder, add --repo ${quote(repo)}`,

@@ -74,8 +74,6 @@ export interface Notes {
 export interface KeyFigure extends Figure {
   /** Its value in each period. It is empty if the report has no series. */
   readonly trend: readonly SeriesPoint[];
-  /** Sentences that must be shown wherever the figure is. */
-  readonly cautions: readonly string[];
 }
 
 /** What a report opens with. */
@@ -83,6 +81,8 @@ export interface Overview {
   /** The time, the commit and the records that the report covers, in words. */
   readonly window: string;
   readonly keyFigures: readonly KeyFigure[];
+  /** Sentences that must be shown wherever the key figures are. */
+  readonly cautions: string;
   /** The length of a trend's periods. */
   readonly every: PeriodUnit | undefined;
   readonly nextSteps: readonly ShownStep[];

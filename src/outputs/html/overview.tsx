@@ -31,9 +31,12 @@ function Trend({ figure: { trend, unit }, every }: { figure: KeyFigure; every: s
   );
 }
 
-export function KeyFigures({ overview: { keyFigures, every } }: { overview: Overview }): VNode | null {
+export function KeyFigures({
+  overview: { keyFigures, cautions, every },
+}: {
+  overview: Overview;
+}): VNode | null {
   if (keyFigures.length === 0) return null;
-  const cautions = keyFigures.flatMap((figure) => figure.cautions).join(' ');
   return (
     <>
       <ul class="key-figures">
