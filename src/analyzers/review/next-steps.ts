@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { groupedBy, sortedBy } from '../../base/order.js';
 import { formatCount, formatDuration } from '../../base/readable.js';
+import { createContext } from '../../metrics/context.js';
 import { toFilter } from '../../metrics/filter.js';
 import { evaluateMetric, listRecords, type Context } from '../../metrics/index.js';
 import { GH_LIST_COMMAND } from '../../model/prs/export-commands.js';
@@ -78,7 +79,7 @@ function listLastingBases(context: Context): string[] | undefined {
 export const proposeReviewSteps: ProposeSteps = (report, context) => {
   const [{ settings }, base] = [context, listLastingBases(context)];
   const where = base && { base };
-  const ofBase = { ...context, filter: [...(context.filter ?? []), ...toFilter(where)] };
+  const ofBase = createContext(context.snapshot, settings, toFilter(where));
   const measure = (id: 'review.fast_unreviewed' | 'review.approved'): Metric | undefined =>
     where && report.metrics[id] ? evaluateMetric(reviewMetrics[id], ofBase) : report.metrics[id];
   const { value: fast, n: merged } = measure('review.fast_unreviewed') ?? {};

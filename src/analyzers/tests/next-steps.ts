@@ -3,6 +3,8 @@
  * that cannot be read stops a change too, but that is a cost of the gate, and no reason for it.
  */
 import { formatCount, formatNumber, shortenId } from '../../base/readable.js';
+import { wasEvidenceGiven } from '../../evidence/kinds.js';
+import type { Context } from '../../metrics/index.js';
 import type { DraftReport, ProposedStep, ProposeSteps } from '../../metrics/next-step.js';
 import { isMissingFromClone } from '../../model/tests/test-change.js';
 import { TEST_POLICY_PATH } from '../../model/tests/test-policy.js';
@@ -13,30 +15,40 @@ import { judgeUnderPreset } from './what-if.js';
 
 const FIGURE = 'tests.what_if';
 
-/** The changes of the window, and those that the gate would have stopped for either cause. */
 interface Replay {
   readonly changes: readonly ExaminedChange[];
+  /** The changes that the gate would have stopped for a finding. */
   readonly flagged: readonly ExaminedChange[];
-  readonly unreadable: readonly ExaminedChange[];
+  /** How many more it stops because it cannot read a file, and for how many of those only this clone lacks the file. */
+  readonly unreadable: number;
+  readonly lacking: number;
 }
 
-const lacksFiles = ({ diff }: ExaminedChange): boolean => diff.unknown.some(isMissingFromClone);
+function replayGate(context: Context): Replay {
+  const changes = judgeUnderPreset('balanced', listExaminedChanges(context));
+  const unreadable = changes.filter(({ outcome }) => outcome === 'unknown');
+  return {
+    changes,
+    flagged: changes.filter(({ outcome }) => outcome === 'fail'),
+    unreadable: unreadable.length,
+    lacking: unreadable.filter(({ diff }) => diff.unknown.some(isMissingFromClone)).length,
+  };
+}
 
 function proposeGate(
   report: DraftReport,
-  { changes, flagged, unreadable }: Replay,
+  { changes, flagged, unreadable, lacking }: Replay,
   weeks: number,
 ): ProposedStep {
   const byAgents = flagged.filter(({ authorClass }) => authorClass === 'agent').length;
   const { change, kind } = report.tables['tests.riskiest']?.rows[0] ?? {};
   const riskiest = typeof change === 'string' ? ` The riskiest is ${shortenId(change)} (${kind}).` : '';
   // A gate runs in a full clone, where it can read what this one lacks.
-  const alsoHeld = unreadable.filter((each) => !lacksFiles(each)).length;
+  const alsoHeld = unreadable - lacking;
   const others =
     alsoHeld > 0 ? `, and ${formatNumber(alsoHeld)} more with a test file that it cannot read,` : '';
-  const lacking = unreadable.length - alsoHeld;
   const unseen = lacking > 0 ? ` This clone lacks the files to judge ${formatNumber(lacking)} more.` : '';
-  const hasOwnPolicy = report.subject.inputs.some((input) => input.kind === 'test_policy');
+  const hasOwnPolicy = wasEvidenceGiven(report.subject, 'testPolicy');
   const policy = hasOwnPolicy ? ` After the command, copy your policy to ${TEST_POLICY_PATH}.` : '';
   const reviews = flagged.length + alsoHeld;
   const perWeek = weeks >= 2 ? `, or ${formatNumber(Number((reviews / weeks).toPrecision(2)))} a week` : '';
@@ -57,10 +69,7 @@ function proposeGate(
 
 function describeNoNeed(report: DraftReport, { changes, flagged, unreadable }: Replay): string {
   const part = describePart(flagged.length, changes.length, 'change');
-  const unread =
-    unreadable.length > 0
-      ? ` It cannot read a test file in ${formatCount(unreadable.length, 'change')}.`
-      : '';
+  const unread = unreadable > 0 ? ` It cannot read a test file in ${formatCount(unreadable, 'change')}.` : '';
   if (hasGatesSetUp(report))
     return `The test gate is set up. Replayed, it stops ${part} for a weakened test.${unread}`;
   const hadWork = changes.some(({ diff }) => diff.editsExistingTests || diff.findings.length > 0);
@@ -68,15 +77,15 @@ function describeNoNeed(report: DraftReport, { changes, flagged, unreadable }: R
   return `The test gate would have stopped ${part}${cause}.${unread}`;
 }
 
-function proposeFetch({ subject }: DraftReport, lacking: number, changes: number): ProposedStep {
+function proposeFetch({ subject }: DraftReport, { changes, lacking }: Replay): ProposedStep {
   return {
     kind: 'complete-evidence',
     step: 'fetch-files',
     action: 'Fetch the missing files, and measure again',
     figure: FIGURE,
     value: lacking,
-    of: changes,
-    found: `This clone lacks files that the test gate needs for ${describePart(lacking, changes, 'change')}.`,
+    of: changes.length,
+    found: `This clone lacks files that the test gate needs for ${describePart(lacking, changes.length, 'change')}.`,
     effect: 'Until they are read, it is not known whether those weakened a test.',
     command: `git fetch --refetch --no-filter && ${formatBaselineCommand(subject)}`,
   };
@@ -85,13 +94,13 @@ function proposeFetch({ subject }: DraftReport, lacking: number, changes: number
 export const proposeTestSteps: ProposeSteps = (report, context) => {
   const row = report.tables[FIGURE]?.rows.find(({ preset }) => preset === 'balanced');
   if (!row?.changes) return [];
-  const changes = judgeUnderPreset('balanced', listExaminedChanges(context));
-  const flagged = changes.filter(({ outcome }) => outcome === 'fail');
-  const replay = { changes, flagged, unreadable: changes.filter(({ outcome }) => outcome === 'unknown') };
-  if (flagged.length > 0 && !hasGatesSetUp(report)) return [proposeGate(report, replay, Number(row.weeks))];
-  // What the missing files hold could turn the answer, so it is not said that the gate would have caught nothing.
-  const lacking = replay.unreadable.filter(lacksFiles).length;
-  if (lacking > 0 && !hasGatesSetUp(report)) return [proposeFetch(report, lacking, changes.length)];
+  const replay = replayGate(context);
+  const { changes, flagged, lacking } = replay;
+  if (!hasGatesSetUp(report)) {
+    if (flagged.length > 0) return [proposeGate(report, replay, Number(row.weeks))];
+    // What the missing files hold could turn the answer, so it is not said that the gate would have caught nothing.
+    if (lacking > 0) return [proposeFetch(report, replay)];
+  }
   const found = describeNoNeed(report, replay);
   return [{ kind: 'nothing-to-catch', figure: FIGURE, value: flagged.length, of: changes.length, found }];
 };
