@@ -92,7 +92,7 @@ export const controlMetrics: MetricDeclarations = {
     method:
       "The gate files to which CODEOWNERS gives no owner. Gate files are the snapshot's workflows, local actions, recount config and policies, contracts, CODEOWNERS itself, and the files that --gate-files names.",
     limit:
-      'An owner counts even if the account does not exist or has no write access, which GitHub would not accept. The placeholder @your-org/your-team does not.',
+      'An owner counts even if the account does not exist or has no write access, which GitHub would not accept. Only the placeholder @your-org/your-team counts as no owner.',
     getValue: ({ owners }) => owners.length === 0,
   }),
 };
